@@ -3,17 +3,17 @@
 
 Run `python3 solve.py --help` for the command line, or `import solve` for the names in `__all__`.
 
-Data flows one way through the sections, and none mutates what an earlier one produced:
+Section 1 is the whole solver for the two judge problems. No section depends on a later one:
 
-    Section                          Produces                                Calls sections
-    1. Library                       Scores, Node
-    2. Records                       Options, Settings, Table, InputError
-    3. Parsers                       a Table, from the input's bytes         1, 2
-    4. Column selection and scoring  a Dataset, and its features' Scores     1, 2
-    5. Data checks                   warnings                                1, 2, 4
-    6. Rendering                     output lines                            1, 2, 4
-    7. Submission generator          section 1 as a program for judges
-    8. Command line                  the exit status; it does all the I/O    all
+    1. Judge solver          the formulas, exact arithmetic, and solve_judge_input
+    2. Thresholds and trees  the rest of the library: the split search, Node, the public API
+    3. Shared types          Options, Table, InputError
+    4. Parsers               a Table, from the input's bytes
+    5. Column selection      a Dataset, and the scores of its features
+    6. Data checks           warnings
+    7. Rendering             output lines
+    8. Submission generator  section 1, or 1 and 2, as a program for judges
+    9. Command line          the exit status; it does all the I/O
 
 The input is either judge input (a nested array, or rows under a count line), which is scored as
 the judges' problems define, or a table (rows with no count line), which is scored as textbooks do.
@@ -22,7 +22,6 @@ the judges' problems define, or a table (rows with no count line), which is scor
 import gc
 import io
 import sys
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal, Inexact
 from functools import lru_cache, partial
@@ -33,10 +32,11 @@ lazy import ast
 lazy import builtins
 lazy import csv
 lazy import json
+lazy import linecache
 lazy import re
+lazy import textwrap
 lazy import unicodedata
 lazy from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-lazy from string import ascii_letters
 lazy from typing import IO, Any, Final, Literal
 
 __version__ = "5.0.0"
@@ -54,264 +54,314 @@ __all__ = [
     "solve_judge_input",
 ]
 
-# ==== 1. Library ====
+# ==== 1. Judge solver ====
 #
-# --submission prints this section for judges that run Python 3.6. It removes annotations and type
-# aliases, but every other statement and standard-library call here must exist in 3.6.
+# --submission prints this section, or this one and the next, for judges that run Python 3.6. It
+# removes annotations, type aliases and comments; all that remains must exist in 3.6.
 
 type Numeric = float | Decimal
 type Value = Numeric | str
-type Column = Sequence[Value]  # a fast path stores a column of digits as bytes
-type Row = Sequence[Value]  # the features, then the label
-type ValueCounts = Mapping[Value, int]  # row counts by label, or by branch
 type JointCounts = Mapping[tuple[Value, Value], int]  # row counts by (branch, label)
 type Criterion = Literal["gain", "ratio", "gini"]
 
-# How one feature partitions the rows:
-#     values      a branch for each value
-#     thresholds  `<= t` and `> t`
-#     binary      `= v` and `!= v`
-type SplitType = Literal["values", "thresholds", "binary"]
-# The user's choice for all the features. It has the same words, but "thresholds" leaves strings
-# split by values, and "binary" gives numbers thresholds. infer_split_type applies it.
-type BranchMode = Literal["values", "thresholds", "binary"]
-
-CRITERIA: Final = ("gain", "ratio", "gini")
-BRANCH_MODES: Final = ("values", "thresholds", "binary")
-SCORE_FIELDS: Final = ("entropy", "conditional", "gain", "split", "ratio", "gini", "gini_gain")
-
-# The branches of a two-way split: LEFT where `<= t` or `= v` holds, and RIGHT where it doesn't.
-LEFT: Final = 0
-RIGHT: Final = 1
-
+LOG_FRACTION_BITS: Final = 320
+SCORE_DECIMALS: Final = 70
+SCORE_SCALE: Final[int] = 10**SCORE_DECIMALS
+WORD_PUNCTUATION: Final = "!$%&*+-./:<=>?@^_~"
+DELIMITER_SAMPLE_LINES: Final = 100
 
 # ---- Formulas ----
-#
-# D is a set of n rows, and a feature A partitions it into branches Dv. Each formula is rearranged
-# into integers and one final division, so that equal scores compare equal. A name that starts
-# with total_ is a sum over the n rows, so n times the usual score, as a fixed-point integer.
 
 
 def compute_total_entropy(counts: Collection[int]) -> int:
-    """Return n H = n log n - sum(c log c) in fixed point, where n is the sum of the `counts` c."""
+    """Return n * H in fixed point, for n rows whose labels have these `counts`.
+
+    With p = c / n for each count c, H = -sum(p log p), and so n * H = n log n - sum(c log c).
+    """
     return compute_n_log_n(sum(counts)) - sum(map(compute_n_log_n, counts))
 
 
-def convert_to_bits_per_row(total_entropy: int, row_count: int) -> ExactScore:
-    """Return H in bits, given `total_entropy` = n H in fixed point and `row_count` = n."""
-    return divide_exactly(total_entropy, row_count * compute_fixed_point_log(2))
-
-
-def compute_entropy(counts: Collection[int]) -> ExactScore:
-    """Return H = -sum(p log2 p), where each p is the share of one of the `counts`."""
-    return convert_to_bits_per_row(compute_total_entropy(counts), sum(counts))
-
-
-def compute_gini(counts: Collection[int]) -> ExactScore:
-    """Return Gini = 1 - sum(p^2), where each p is the share of one of the `counts`."""
-    row_count = sum(counts)
-    return compute_weighted_gini([(row_count, sum(map(compute_square, counts)))], row_count)
-
-
-def compute_weighted_gini(branch_sums: Iterable[tuple[int, int]], row_count: int) -> ExactScore:
-    """Return sum(|Dv| / n * Gini(Dv)), which equals 1 - sum(square_sum / |Dv|) / n.
-
-    `branch_sums` has each branch's size |Dv| and the sum of the squares of its label counts.
-    """
-    numerator, denominator = 0, 1
-    for size, square_sum in branch_sums:
-        numerator = numerator * size + square_sum * denominator
-        denominator *= size
-    return divide_exactly(row_count * denominator - numerator, row_count * denominator)
-
-
 class Scores:
-    """The scores of one split. Each is computed on access, because a tree needs only one.
+    """The scores of a feature A, which partitions a set D of n rows into branches Dv.
 
-    >>> wind = scores(["calm", "calm", "strong", "strong"], [1, 1, 1, 0])
-    >>> rounded(wind.entropy, 3), wind.conditional, wind.gini
-    ('0.811', 0.5, 0.25)
+    A name that starts with total_ is n times a score, as a fixed-point integer. Totals make the
+    weights |Dv| / n unnecessary: a total over D is the sum of the totals of its branches.
     """
 
-    def __init__(self, joint_counts: JointCounts, split_type: SplitType, threshold: Any) -> None:
-        """`threshold` is the t of `<= t`, the v of `= v`, or None for a split by values."""
-        branch_sizes: dict[Value, int] = {}
+    def __init__(self, joint_counts: JointCounts) -> None:
+        """`joint_counts` is the number of rows for each pair (branch, label)."""
         label_counts: dict[Value, int] = {}
+        counts_by_branch: dict[Value, list[int]] = {}
         for (branch, label), count in joint_counts.items():
-            branch_sizes[branch] = branch_sizes.get(branch, 0) + count
             label_counts[label] = label_counts.get(label, 0) + count
-        self.joint_counts: Final = joint_counts
-        self.branch_sizes: Final = branch_sizes
-        self.label_counts: Final = label_counts
-        self.row_count: Final = sum(branch_sizes.values())
-        self.split_type: Final = split_type
-        self.threshold: Final = threshold
-        # n times the gain, by the identity H(D) - H(D|A) = H(D) + H(A) - H(D,A).
-        self.total_gain: Final = (
-            compute_total_entropy(label_counts.values())
-            + compute_total_entropy(branch_sizes.values())
-            - compute_total_entropy(joint_counts.values())
-        )
+            counts_by_branch.setdefault(branch, []).append(count)
+        self.label_counts: Final = list(label_counts.values())
+        self.branch_label_counts: Final = list(counts_by_branch.values())
+        self.branch_sizes: Final = list(map(sum, self.branch_label_counts))
+        self.row_count: Final = sum(self.branch_sizes)
+        self.total_entropy: Final = compute_total_entropy(self.label_counts)
+        self.total_conditional: Final = sum(map(compute_total_entropy, self.branch_label_counts))
+        self.total_gain: Final = self.total_entropy - self.total_conditional
 
     @property
     def entropy(self) -> ExactScore:
         """H(D), the entropy of the labels."""
-        return compute_entropy(self.label_counts.values())
+        return compute_mean(self.total_entropy, self.row_count)
 
     @property
     def conditional(self) -> ExactScore:
         """H(D|A) = sum(|Dv| / n * H(Dv)), the entropy that remains after the split."""
-        total_entropy = compute_total_entropy(self.label_counts.values())
-        return convert_to_bits_per_row(total_entropy - self.total_gain, self.row_count)
+        return compute_mean(self.total_conditional, self.row_count)
 
     @property
     def gain(self) -> ExactScore:
         """H(D) - H(D|A), the information gain."""
-        return convert_to_bits_per_row(self.total_gain, self.row_count)
+        return compute_mean(self.total_gain, self.row_count)
 
     @property
     def split(self) -> ExactScore:
         """H(A), the split information: the entropy of the branch sizes |Dv|."""
-        return compute_entropy(self.branch_sizes.values())
+        return compute_mean(compute_total_entropy(self.branch_sizes), self.row_count)
 
     @property
     def ratio(self) -> ExactScore:
-        """gain / split, the gain ratio. It is 0 for a constant feature, whose split is 0."""
-        total_split = compute_total_entropy(self.branch_sizes.values())
-        return divide_exactly(self.total_gain, total_split or 1)
+        """gain / split, the gain ratio. For a constant feature that is 0 / 0, which gives 0."""
+        return divide_exactly(self.total_gain, compute_total_entropy(self.branch_sizes) or 1)
 
-    @property
-    def gini(self) -> ExactScore:
-        """sum(|Dv| / n * Gini(Dv)), the weighted Gini index."""
-        # Branches of one size are added up first, which keeps the common denominator small.
-        square_sums_by_size: dict[int, int] = defaultdict(int)
-        for (branch, _), count in self.joint_counts.items():
-            square_sums_by_size[self.branch_sizes[branch]] += compute_square(count)
-        return compute_weighted_gini(square_sums_by_size.items(), self.row_count)
+    def compute_rank(self, criterion: Criterion) -> int:
+        """Return an integer that is higher for a better feature, or -1 for one that is skipped."""
+        if criterion == "ratio":
+            is_constant = len(self.branch_sizes) == 1
+            return -1 if is_constant else self.ratio.scaled_value
+        return self.total_gain
 
-    @property
-    def gini_gain(self) -> ExactScore:
-        """Gini(D) minus the weighted Gini index."""
-        label_gini = compute_gini(self.label_counts.values())
-        return divide_exactly(label_gini.scaled_value - self.gini.scaled_value, SCORE_SCALE)
 
-    def __repr__(self) -> str:
-        return str({name: getattr(self, name) for name in (*SCORE_FIELDS, "threshold")})
+def select_best_feature(feature_scores: Mapping[int, Scores], criterion: Criterion) -> int:
+    """Return the index of the best feature. In a tie max() keeps the first, the lowest index."""
+    return max(feature_scores, key=lambda index: feature_scores[index].compute_rank(criterion))
 
 
 # ---- Exact arithmetic ----
 
-LOG_FRACTION_BITS: Final = 256
-SCORE_DECIMALS: Final = 70
-SCORE_SCALE: Final[int] = 10**SCORE_DECIMALS
-RELIABLE_FLOAT_DIGITS: Final = 15
-MIDPOINT_CONTEXT: Final = Context(prec=1000, Emin=-1000, Emax=1000, traps=[Inexact])
-
-
-class ExactScore(float):
-    """A float that also keeps its first 70 decimals, for ranking and rounding."""
-
-    scaled_value: int  # the true value times SCORE_SCALE, rounded down
-
-
-class MidpointError(ValueError):
-    """The midpoint of two values has too many digits to compute exactly."""
-
-    def __init__(self, low: Numeric, high: Numeric) -> None:
-        super().__init__(
-            f"the threshold between {low!s:.40} and {high!s:.40} has over 1,000 digits;"
-            " rescale the values"
-        )
-        self.low: Final = low
-
-
-def divide_exactly(numerator: int, denominator: int) -> ExactScore:
-    """Return `numerator` / `denominator` as the nearest float, with its true decimals attached."""
-    score = ExactScore(numerator / denominator)
-    score.scaled_value = SCORE_SCALE * numerator // denominator
-    return score
-
-
-def compute_square(count: int) -> int:
-    """Return the term of one `count` in the Gini index."""
-    return count * count
-
-
-@lru_cache(maxsize=None)
-def compute_n_log_n(count: int) -> int:
-    """Return the term of one `count` in the entropy, in fixed point."""
-    return count * compute_fixed_point_log(count)
-
 
 @lru_cache(maxsize=None)
 def compute_fixed_point_log(number: int) -> int:
-    """Return ln(`number`) times 2**LOG_FRACTION_BITS, or 0 for 0.
+    """Return ln(`number`) in fixed point: times 2**LOG_FRACTION_BITS, as an integer.
 
-    Only the logarithms of primes are approximated, and the others are sums of those. So
-    log(a * b) == log(a) + log(b) holds exactly, and equal entropies are equal integers.
+    Floats can pick the wrong feature: equal gains may differ in their last bit, and unequal gains
+    may differ by less than that. Here only the logarithms of primes are approximated, and the
+    others are sums of those. So log(a * b) == log(a) + log(b) holds exactly, and equal entropies
+    are equal integers. FIXED_POINT_ONE is ln 2, so that dividing by it gives base 2.
+
+    For a prime p, with b = 2p - 1: ln p = ln(p - 1) + 2/b + 2/(3 b^3) + 2/(5 b^5) + ...
     """
     if number <= 1:
         return 0
     for factor in range(2, int(number**0.5) + 1):
         if number % factor == 0:
             return compute_fixed_point_log(factor) + compute_fixed_point_log(number // factor)
-    # With base = 2n - 1: ln n = ln(n - 1) + 2/base + 2/(3 base^3) + 2/(5 base^5) + ...
-    base = 2 * number - 1
     logarithm = compute_fixed_point_log(number - 1)
-    series_term, exponent = (2 << LOG_FRACTION_BITS) // base, 1  # 2 / base^exponent
-    while series_term:
-        logarithm += series_term // exponent
-        series_term //= base * base
+    base, exponent = 2 * number - 1, 1
+    two_over_power = (2 << LOG_FRACTION_BITS) // base
+    while two_over_power:
+        logarithm += two_over_power // exponent
+        two_over_power //= base * base
         exponent += 2
     return logarithm
 
 
-def convert_to_decimal(number: Numeric) -> Decimal:
-    """Return `number` as it prints, so that the float 0.1 becomes exactly one tenth."""
-    return Decimal(str(number) if isinstance(number, float) else number)
+FIXED_POINT_ONE: Final = compute_fixed_point_log(2)
 
 
-def parse_decimal(text: str) -> Decimal | None:
-    """Return the number that `text` spells, or None."""
+@lru_cache(maxsize=None)
+def compute_n_log_n(count: int) -> int:
+    """Return `count` times its logarithm in fixed point, or 0 for 0."""
+    return count * compute_fixed_point_log(count)
+
+
+class ExactScore(float):
+    """A float that also keeps SCORE_DECIMALS decimals, as the integer `scaled_value`."""
+
+    scaled_value: int
+
+    def to_decimal(self) -> Decimal:
+        """Return the score with all those decimals."""
+        return Decimal(f"{self.scaled_value}e-{SCORE_DECIMALS}")
+
+
+def divide_exactly(numerator: int, denominator: int) -> ExactScore:
+    """Return the quotient rounded to SCORE_DECIMALS, far above the error of fixed point."""
+    scaled_value = (numerator * SCORE_SCALE + denominator // 2) // denominator
+    score = ExactScore(scaled_value / SCORE_SCALE)
+    score.scaled_value = scaled_value
+    return score
+
+
+def compute_mean(total: int, row_count: int) -> ExactScore:
+    """Return the score whose fixed-point `total` is over `row_count` rows."""
+    return divide_exactly(total, row_count * FIXED_POINT_ONE)
+
+
+def round_half_up(number: Decimal, digits: int) -> str:
+    """Return `number` with `digits` decimals: 0.125 gives 0.13, where round() gives 0.12."""
+    context = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
+    return format(context.quantize(number, Decimal(f"1e-{digits}")), "f")
+
+
+# ---- The two judge formats ----
+
+
+def parse_number(text: str) -> Decimal | None:
+    """Return the number that `text` spells, or None. Here inf, nan and 1_0 are no numbers."""
     try:
         number = Decimal(text)
     except ArithmeticError:
         return None
-    return number if number.is_finite() and "_" not in text else None  # not inf, nan or 1_0
+    return number if number.is_finite() and "_" not in text else None
 
 
-def compute_midpoint(low: Numeric, high: Numeric) -> Numeric:
-    """Return a threshold t with `low` <= t < `high`, as near to their midpoint as possible.
+def parse_judge_cell(cell: str, is_array: bool) -> Value:
+    """Return the number or the word in `cell`. In an array, a quoted cell is always a word."""
+    word = unicodedata.normalize("NFC", cell.strip())
+    is_quoted = word[:1] + word[-1:] in ("''", '""')
+    word = word[1:-1] if is_quoted else word
+    is_string = is_quoted and is_array
+    symbols = [character for character in word if not character.isalnum()]
+    allowed_symbols = WORD_PUNCTUATION + " " if is_string else WORD_PUNCTUATION
+    if not set(symbols) <= set(allowed_symbols) or len(symbols) == len(word) != 1:
+        raise ValueError(f"each cell of text must be a number or a word, got {cell!r:.40}")
+    number = None if is_string else parse_number(word)
+    return word if number is None else number
 
-    It is a float, unless either argument is a Decimal or no float lies in that range.
+
+def split_array(text: str) -> list[list[str]]:
+    """Return the cells of each row of a nested array, such as [[0, 1], [1, 0]]."""
+    rows = [piece.partition("]")[0] for piece in text.split("[")[2:]]
+    expected_text = "[[" + "],[".join(rows) + "]]"
+    if "".join(text.split()) != "".join(expected_text.split()):
+        raise ValueError(f"text must be one array, with commas between rows, got {text!r:.40}")
+    return [row.split(",") for row in rows]
+
+
+def are_spaced_numbers(text: str) -> bool:
+    """Return whether `text` is only numbers, and a space delimits some of them."""
+    has_inner_space = any(" " in part.strip() for part in text.split("\t"))
+    return has_inner_space and None not in map(parse_number, text.split())
+
+
+def has_tab_delimiter(line: str) -> bool:
+    """Return whether `line` has a tab, other than among or after numbers that spaces delimit."""
+    before_last_tab, tab, _ = line.rpartition("\t")
+    return bool(tab) and not are_spaced_numbers(line) and not are_spaced_numbers(before_last_tab)
+
+
+def split_counted_rows(text: str) -> list[list[str]]:
+    """Return the cells of each row, where `text` is a line with n, and then n rows."""
+    lines = [line.rstrip() for line in text.splitlines() if line.strip()]
+    has_count = lines and lines[0].lstrip(" ") == str(len(lines) - 1)
+    has_other_whitespace = any(map(str.isspace, set(text) - set(" \t\r\n\xa0\u3000")))
+    if not has_count or has_other_whitespace or ("'" in text and '"' in text):
+        raise ValueError(f"text must be an array, or n and then n plain rows, got {text!r:.40}")
+    delimiter = "\t" if all(map(has_tab_delimiter, lines[1:DELIMITER_SAMPLE_LINES])) else None
+    return [line.split(delimiter) for line in lines[1:]]
+
+
+def solve_judge_input(text: str) -> str:
+    """Return the output of either judge problem, or raise ValueError for other `text`.
+
+    Each row ends in its label. For a nested array, the output is the index of the feature with the
+    best gain ratio. For n and then n rows, it is the index with the best gain, and that gain.
     """
-    try:
-        total = MIDPOINT_CONTEXT.add(convert_to_decimal(low), convert_to_decimal(high))
-        midpoint = MIDPOINT_CONTEXT.divide(total, 2)
-    except Inexact:
-        raise MidpointError(low, high) from None
-    if not isinstance(low, Decimal) and not isinstance(high, Decimal):
-        # Between adjacent floats the midpoint may round to `high`; then `low` separates them.
-        for threshold in map(float, (midpoint, convert_to_decimal(low))):
-            if low <= threshold < high:
-                return threshold
-    # The midpoint is out of range beside an infinity, or between the float 0.3 and Decimal("0.3").
-    return midpoint if midpoint.is_finite() and low <= midpoint < high else low
+    if not isinstance(text, str):
+        raise ValueError(f"text must be a string, got {text!r:.40}")
+    is_array = text.lstrip().startswith("[")
+    rows = split_array(text) if is_array else split_counted_rows(text)
+    row_lengths = sorted(set(map(len, rows)))
+    if len(row_lengths) != 1 or row_lengths[0] < 2:
+        raise ValueError(f"text must have rows of one length, 2 or more, got {row_lengths}")
+    values = {cell: parse_judge_cell(cell, is_array) for cell in set(chain.from_iterable(rows))}
+    *columns, labels = [[values[cell] for cell in cells] for cells in zip(*rows)]
+    feature_scores = {
+        index: Scores(Counter(zip(column, labels))) for index, column in enumerate(columns)
+    }
+    if is_array:
+        return str(select_best_feature(feature_scores, "ratio"))
+    best_index = select_best_feature(feature_scores, "gain")
+    return f"{best_index} {round_half_up(feature_scores[best_index].gain.to_decimal(), 2)}"
 
 
-# ---- Split search ----
+# ==== 2. Thresholds and trees ====
 
-# A term table maps a row count c to its term: c^2 for the Gini index, and otherwise c log c.
-type TermTable = Sequence[int] | Mapping[int, int]
+type Column = Sequence[Value]  # a fast path stores a column of digits as bytes
+type Row = Sequence[Value]  # the features, then the label
+type ValueCounts = Mapping[Value, int]  # row counts by label
+type RowGroup = tuple[Any, Value, int]  # a value, a label, and a number of rows that have both
+type BranchMode = Literal["values", "thresholds", "binary"]  # the user's choice for all features
+type SplitType = Literal["multiway", "threshold", "category"]  # what it means for one feature
 
-# One way to split a column in two:
-#     (low, high, left_size, left_term_sum, right_size, right_term_sum)
-# The threshold lies between `low` and `high`; for `= v`, both are v. A side's size is its row
-# count, and its term sum adds up the terms of its label counts. There may be one candidate per
-# row, and a class would make the search a tenth slower than this tuple does.
-type SplitCandidate = tuple[Any, Any, int, int, int, int]
-
+CRITERIA: Final = ("gain", "ratio", "gini")
+BRANCH_MODES: Final = ("values", "thresholds", "binary")
+SCORE_FIELDS: Final = ("entropy", "conditional", "gain", "split", "ratio", "gini", "gini_gain")
+LEFT: Final = 0
+RIGHT: Final = 1
 MIN_SAMPLE_VALUE_COUNT: Final = 64
+MIDPOINT_CONTEXT: Final = Context(prec=1000, Emin=-1000, Emax=1000, traps=[Inexact])
+VALUE_TYPES: Final = (int, bool, str, float, Decimal)
+RELIABLE_FLOAT_DIGITS: Final = 15
+
+# ---- Splits ----
+
+
+def compute_total_gini(counts: Collection[int]) -> int:
+    """Return n * Gini in fixed point, for n rows whose labels have these `counts`.
+
+    With p = c / n for each count c, Gini = 1 - sum(p^2), and so n * Gini = (n^2 - sum(c^2)) / n.
+    """
+    row_count = sum(counts)
+    return (row_count**2 - sum(count**2 for count in counts)) * FIXED_POINT_ONE // row_count
+
+
+class SplitScores(Scores):
+    """The scores of a feature, with the Gini index too, and how the feature is split:
+
+    multiway    a branch for each value; `threshold` is None
+    threshold   LEFT for `<= threshold`, RIGHT for `> threshold`, and a branch for any string
+    category    LEFT for `= threshold`, RIGHT for `!= threshold`
+
+    A feature with too few values for a split in two has no threshold, and a branch for each value.
+    """
+
+    def __init__(self, joint_counts: JointCounts, split_type: SplitType, threshold: Any = None):
+        super().__init__(joint_counts)
+        self.split_type: Final = split_type
+        self.threshold: Final = threshold
+        self.is_usable: Final = split_type == "multiway" or len(self.branch_sizes) > 1
+
+    @property
+    def gini(self) -> ExactScore:
+        """sum(|Dv| / n * Gini(Dv)), the weighted Gini index."""
+        return compute_mean(sum(map(compute_total_gini, self.branch_label_counts)), self.row_count)
+
+    @property
+    def gini_gain(self) -> ExactScore:
+        """Gini(D) minus the weighted Gini index."""
+        total_gini = sum(map(compute_total_gini, self.branch_label_counts))
+        return compute_mean(compute_total_gini(self.label_counts) - total_gini, self.row_count)
+
+    def compute_rank(self, criterion: Criterion) -> int:
+        """Extend Scores.compute_rank to the Gini index."""
+        return (
+            self.gini_gain.scaled_value if criterion == "gini" else super().compute_rank(criterion)
+        )
+
+    def __repr__(self) -> str:
+        return str({name: getattr(self, name) for name in (*SCORE_FIELDS, "threshold")})
+
+
+class MidpointError(ValueError):
+    """The midpoint of two values has too many digits. The lower value is `low`."""
+
+    low: Numeric
 
 
 class Cache(dict):  # type: ignore[type-arg]  # type parameters would import typing, which is slow
@@ -330,298 +380,188 @@ def get_sort_key(value: Value) -> tuple[bool, Value]:
     return isinstance(value, str), value
 
 
-def filter_strings(values: Collection[Value]) -> list[str]:
+def filter_strings(values: Iterable[Value]) -> list[str]:
     """Return the `values` that are strings."""
-    if str not in set(map(type, values)):  # for numbers, faster than a call of isinstance each
-        return []
     return [value for value in values if isinstance(value, str)]
 
 
-def is_numeric_column(values: Collection[Value]) -> bool:
-    """Return whether `values` are numbers, apart from one string: a missing-value marker."""
-    return len(set(filter_strings(values))) <= 1
-
-
-def infer_split_type(values: Collection[Value], branch_mode: BranchMode) -> SplitType:
-    """Return how a feature with these `values` is split under `branch_mode`."""
-    if branch_mode != "values" and is_numeric_column(values):
-        return "thresholds"
-    return "binary" if branch_mode == "binary" else "values"
-
-
-def get_rank_key(split_scores: Scores, criterion: Criterion) -> int:
-    """Return an integer that is higher for a split that is better under `criterion`."""
-    if criterion == "gini":
-        return -split_scores.gini.scaled_value
-    if criterion == "ratio":
-        is_constant = len(split_scores.branch_sizes) == 1
-        return -1 if is_constant else split_scores.ratio.scaled_value
-    return split_scores.total_gain
-
-
-def select_best_feature(feature_scores: Mapping[int, Scores], criterion: Criterion) -> int:
-    """Return the index of the best feature. Of equals, max() returns the first."""
-    return max(feature_scores, key=lambda index: get_rank_key(feature_scores[index], criterion))
+def infer_split_type(values: Iterable[Value], branch_mode: BranchMode) -> SplitType:
+    """Return how a feature is split. Thresholds allow one string, a missing-value marker."""
+    if branch_mode != "values" and len(set(filter_strings(values))) <= 1:
+        return "threshold"
+    return "category" if branch_mode == "binary" else "multiway"
 
 
 def assign_branches(column: Column, split_type: SplitType, threshold: Any) -> Column:
     """Return the branch of each value in `column`: LEFT, RIGHT, or the value itself."""
-    if split_type == "thresholds":
-        return [
-            value if isinstance(value, str) else (LEFT if value <= threshold else RIGHT)
-            for value in column
-        ]
-    if split_type == "binary":
+    if threshold is None:
+        return column
+    if split_type == "category":
         return [LEFT if value == threshold else RIGHT for value in column]
-    return column
+    return [
+        value if isinstance(value, str) else (LEFT if value <= threshold else RIGHT)
+        for value in column
+    ]
 
 
-def score_split(
-    column: Column, labels: Column, split_type: SplitType = "values", threshold: Any = None
-) -> Scores:
-    """Return the scores of one given split of `column`."""
-    branches = assign_branches(column, split_type, threshold)
-    return Scores(Counter(zip(branches, labels)), split_type, threshold)
+def convert_to_decimal(number: Numeric) -> Decimal:
+    """Return `number` as it prints, so that the float 0.1 becomes exactly one tenth."""
+    return Decimal(str(number) if isinstance(number, float) else number)
 
 
-def find_best_split(
-    column: Column, labels: Column, split_type: SplitType, criterion: Criterion
-) -> Scores:
-    """Return the scores of the best split of `split_type`, or by values if there is none."""
-    two_way_scores = None
-    if split_type == "thresholds":
-        two_way_scores = find_best_threshold(column, labels, criterion)
-    elif split_type == "binary":
-        two_way_scores = find_best_category(column, labels, criterion)
-    return two_way_scores or score_split(column, labels)
+def compute_midpoint(low: Numeric, high: Numeric) -> Numeric:
+    """Return a threshold t with `low` <= t < `high`: their midpoint, or else `low`.
+
+    It is a float, unless either argument is a Decimal or no float lies in that range. The midpoint
+    is out of range beside an infinity, or if it rounds to `high` between adjacent floats.
+    """
+    try:
+        total = MIDPOINT_CONTEXT.add(convert_to_decimal(low), convert_to_decimal(high))
+        midpoint = MIDPOINT_CONTEXT.divide(total, 2)
+    except Inexact:
+        error = MidpointError(
+            f"the threshold between {low!s:.40} and {high!s:.40} has over 1,000 digits;"
+            " rescale the values"
+        )
+        error.low = low
+        raise error from None
+    if not isinstance(low, Decimal) and not isinstance(high, Decimal):
+        for threshold in map(float, (midpoint, convert_to_decimal(low))):
+            if low <= threshold < high:
+                return threshold
+    return midpoint if midpoint.is_finite() and low <= midpoint < high else low
 
 
-def find_best_category(column: Column, labels: Column, criterion: Criterion) -> Scores | None:
-    """Return the scores of the best split `= v`, or None if `column` is constant."""
-    terms = get_term_table(column, criterion)
-    candidates = iter_category_candidates(column, labels, terms)
-    best_candidate = select_best_candidate(candidates, terms, criterion)
-    if best_candidate is None:
-        return None
-    category = best_candidate[0]
-    return score_split(column, labels, "binary", category)
+# ---- The split search ----
 
 
-def find_best_threshold(column: Column, labels: Column, criterion: Criterion) -> Scores | None:
-    """Return the scores of the best split `<= t`, or None if `column` has under 2 numbers."""
-    terms = get_term_table(column, criterion)
-    groups = RowGroups(column, labels)
-    best_candidate = select_best_candidate(
-        iter_threshold_candidates(groups, terms), terms, criterion
-    )
-    if best_candidate is None:
-        return None
-    low, high = best_candidate[:2]
-    threshold = compute_midpoint(low, high)
-    return Scores(count_pairs_at_threshold(groups, threshold), "thresholds", threshold)
-
-
-def has_frequent_repeats(column: Column) -> bool:
-    """Return whether the values in the first eighth of `column` occur twice or more, on average."""
+def group_rows(column: Column, labels: Column) -> list[RowGroup]:
+    """Return the rows as (value, label, count). Equal rows are merged if a sample has many."""
     sample = column[: max(MIN_SAMPLE_VALUE_COUNT, len(column) // 8)]
-    return 2 * len(set(sample)) <= len(sample)
+    if 2 * len(set(sample)) > len(sample):
+        return list(zip(column, labels, repeat(1)))
+    return [(value, label, count) for (value, label), count in Counter(zip(column, labels)).items()]
 
 
-def get_term_table(column: Column, criterion: Criterion) -> TermTable:
-    """Return the terms of `criterion` for every row count that a split of `column` can have."""
-    compute_term = compute_square if criterion == "gini" else compute_n_log_n
-    # Few distinct values use few of the terms. Many use them all, and then a list is faster.
-    if has_frequent_repeats(column):
-        return Cache(compute_term)
-    return tabulate_terms(compute_term, len(column))
+def compute_square(count: int) -> int:
+    """Return the term of one `count` in the Gini index."""
+    return count * count
 
 
-@lru_cache(maxsize=1)  # the features of a node all have the same row count
+@lru_cache(maxsize=1)
 def tabulate_terms(compute_term: Callable[[int], int], row_count: int) -> list[int]:
-    """Return the term of each count from 0 to `row_count`."""
+    """Return the term of each count up to `row_count`. The features of a node share the list."""
     return list(map(compute_term, range(row_count + 1)))
 
 
-def iter_category_candidates(
-    column: Column, labels: Column, terms: TermTable
-) -> Iterator[SplitCandidate]:
-    """Yield a candidate `= v` against `!= v` for each value v, unless `column` is constant."""
-    by_values = score_split(column, labels)
-    sizes, label_counts = by_values.branch_sizes, by_values.label_counts
-    # Start with every row on the right, and move each value's own rows to the left.
-    left_term_sums = dict.fromkeys(sizes, 0)
-    right_term_sums = dict.fromkeys(sizes, sum(terms[count] for count in label_counts.values()))
-    for (value, label), count in by_values.joint_counts.items():
-        left_term_sums[value] += terms[count]
-        right_term_sums[value] += terms[label_counts[label] - count] - terms[label_counts[label]]
-    for value in sorted(sizes, key=get_sort_key):
-        right_size = len(column) - sizes[value]
-        if right_size:
-            yield (
-                value,
-                value,
-                sizes[value],
-                left_term_sums[value],
-                right_size,
-                right_term_sums[value],
-            )
+def iter_split_candidates(
+    groups: list[RowGroup], split_type: SplitType, criterion: Criterion
+) -> Iterator[tuple[int, int, Any, Any]]:
+    """Yield (impurity, left_size, value, next_value) for each way to split `groups` in two.
 
-
-class RowGroups:
-    """The rows of a numeric column, as groups with the same (number, label), sorted by number.
-
-    A missing-value marker has its own branch under every threshold, so its rows are kept apart.
+    The left side is `<= value`, or for a category `= value`. The impurity is compute_total_gini
+    or compute_total_entropy, added over both sides. Each of those is a function of a side's size
+    and of a sum of terms, c^2 or c log c for each label count c. So all rows start on the right,
+    and move to the left in sort order; a move changes one term of each side, however many labels
+    there are. A category's rows then move back. A missing-value marker is on neither side.
     """
+    sorted_groups = sorted(
+        [group for group in groups if not isinstance(group[0], str)], key=itemgetter(0)
+    )
+    if split_type == "category":
+        sorted_groups += sorted(
+            [group for group in groups if isinstance(group[0], str)], key=itemgetter(0)
+        )
+    label_counts: dict[Value, int] = {}
+    for _, label, count in sorted_groups:
+        label_counts[label] = label_counts.get(label, 0) + count
+    row_count = sum(label_counts.values())
 
-    def __init__(self, column: Sequence[Any], labels: Column) -> None:
-        self.marker_counts: JointCounts = {}
-        if filter_strings(column):
-            rows = zip(column, labels)
-            self.marker_counts = Counter(row for row in rows if isinstance(row[0], str))
-            is_number = [not isinstance(value, str) for value in column]
-            column, labels = list(compress(column, is_number)), list(compress(labels, is_number))
-        self.label_counts: Final = dict(Counter(labels))
-        if has_frequent_repeats(column):
-            pair_counts = Counter(zip(column, labels))
-            pairs = sorted(pair_counts, key=itemgetter(0))
-            self.numbers = [number for number, _ in pairs]
-            self.labels = [label for _, label in pairs]
-            self.counts = [pair_counts[pair] for pair in pairs]
-        else:  # counting would save nothing, so each row is a group
-            order = sorted(range(len(column)), key=column.__getitem__)
-            self.numbers = [column[index] for index in order]
-            self.labels = [labels[index] for index in order]
-            self.counts = [1] * len(order)
+    compute_term = compute_square if criterion == "gini" else compute_n_log_n
+    needs_most_terms = 2 * len(sorted_groups) > row_count
+    terms = tabulate_terms(compute_term, row_count) if needs_most_terms else Cache(compute_term)
+    term_sum = sum(terms[count] for count in label_counts.values())
 
-
-def iter_threshold_candidates(groups: RowGroups, terms: TermTable) -> Iterator[SplitCandidate]:
-    """Yield a candidate for each gap between adjacent numbers in `groups`.
-
-    All rows start on the right, and move to the left in ascending order. A move changes one
-    label count on each side, so its cost doesn't depend on the number of labels.
-    """
-    label_counts = groups.label_counts
-    left_counts = dict.fromkeys(label_counts, 0)
-    left_size, left_term_sum = 0, 0
-    right_size = sum(label_counts.values())
-    right_term_sum = sum(terms[count] for count in label_counts.values())
-    previous_value = None
-    for value, label, count in zip(groups.numbers, groups.labels, groups.counts):
-        if left_size and value != previous_value:
-            yield previous_value, value, left_size, left_term_sum, right_size, right_term_sum
-        left_count = left_counts[label]
+    left_counts: dict[Value, int] = {}
+    left_size, left_term_sum, right_term_sum = 0, 0, term_sum
+    next_values = [*map(itemgetter(0), sorted_groups[1:]), None]
+    for (value, label, count), next_value in zip(sorted_groups, next_values):
+        left_count = left_counts.get(label, 0)
         right_count = label_counts[label] - left_count
         left_term_sum += terms[left_count + count] - terms[left_count]
         right_term_sum += terms[right_count - count] - terms[right_count]
         left_counts[label] = left_count + count
         left_size += count
-        right_size -= count
-        previous_value = value
+        right_size = row_count - left_size
+        if value == next_value or right_size == 0:
+            continue
+        left, right = terms[left_size] - left_term_sum, terms[right_size] - right_term_sum
+        if criterion == "gini":
+            # left / left_size + right / right_size, by one division so that ties stay exact.
+            numerator = left * right_size + right * left_size
+            impurity = numerator * FIXED_POINT_ONE // (left_size * right_size)
+        else:
+            impurity = left + right
+        yield impurity, left_size, value, next_value
+        if split_type == "category":
+            left_counts, left_size, left_term_sum, right_term_sum = {}, 0, 0, term_sum
 
 
-def count_pairs_at_threshold(groups: RowGroups, threshold: Numeric) -> JointCounts:
-    """Return the row counts by (branch, label) when `groups` are split at `threshold`."""
-    left_counts = dict.fromkeys(groups.label_counts, 0)
-    for index in range(bisect_right(groups.numbers, threshold)):
-        left_counts[groups.labels[index]] += groups.counts[index]
-    joint_counts = dict(groups.marker_counts)
-    for label, left_count in left_counts.items():
-        joint_counts[LEFT, label] = left_count
-        joint_counts[RIGHT, label] = groups.label_counts[label] - left_count
-    return joint_counts
-
-
-def select_best_candidate(
-    candidates: Iterable[SplitCandidate], terms: TermTable, criterion: Criterion
-) -> SplitCandidate | None:
-    """Return the best of the `candidates`. As in C4.5, the gain decides under the ratio too."""
-    if criterion == "gini":
-        return select_lowest_gini(candidates)
-    return select_highest_gain(candidates, terms)
-
-
-def select_highest_gain(
-    candidates: Iterable[SplitCandidate], terms: TermTable
-) -> SplitCandidate | None:
-    """Return the first of the `candidates` with the highest gain, which is the lowest H(D|A)."""
-    best_candidate, best_entropy = None, 0
-    for candidate in candidates:
-        _, _, left_size, left_term_sum, right_size, right_term_sum = candidate
-        total_entropy = terms[left_size] - left_term_sum + terms[right_size] - right_term_sum
-        if total_entropy < best_entropy or best_candidate is None:
-            best_candidate, best_entropy = candidate, total_entropy
-    return best_candidate
-
-
-def select_lowest_gini(candidates: Iterable[SplitCandidate]) -> SplitCandidate | None:
-    """Return the first of the `candidates` with the lowest weighted Gini index.
-
-    That one has the highest left_term_sum / left_size + right_term_sum / right_size.
-    These fractions are compared by cross-multiplication, which is exact.
-    """
-    best_candidate, best_numerator, best_denominator = None, 0, 1
-    for candidate in candidates:
-        _, _, left_size, left_term_sum, right_size, right_term_sum = candidate
-        numerator = left_term_sum * right_size + right_term_sum * left_size
-        denominator = left_size * right_size
-        if numerator * best_denominator > best_numerator * denominator:
-            best_candidate, best_numerator, best_denominator = candidate, numerator, denominator
-    return best_candidate
+def find_best_split(
+    column: Column, labels: Column, split_type: SplitType, criterion: Criterion
+) -> SplitScores:
+    """Return the scores of the first best split. As in C4.5, gain selects it under "ratio" too."""
+    if split_type == "multiway":
+        return SplitScores(Counter(zip(column, labels)), split_type)
+    groups, threshold = group_rows(column, labels), None
+    candidates = iter_split_candidates(groups, split_type, criterion)
+    best_candidate = min(candidates, key=itemgetter(0), default=None)
+    if best_candidate:
+        _, _, value, next_value = best_candidate
+        threshold = value if split_type == "category" else compute_midpoint(value, next_value)
+    branches = assign_branches([group[0] for group in groups], split_type, threshold)
+    joint_counts: dict[tuple[Value, Value], int] = defaultdict(int)
+    for branch, (_, label, count) in zip(branches, groups):
+        joint_counts[branch, label] += count
+    return SplitScores(joint_counts, split_type, threshold)
 
 
 def score_split_candidates(
     column: Column, labels: Column, split_type: SplitType, criterion: Criterion
 ) -> Iterator[tuple[Any, ExactScore]]:
     """Yield the threshold, or the category, of each candidate and its score under `criterion`."""
-    terms = get_term_table(column, criterion)
-    total_entropy = compute_total_entropy(Counter(labels).values())
-    marker_sums = []  # the branch of a missing-value marker, which no candidate includes
-    if split_type == "binary":
-        candidates = iter_category_candidates(column, labels, terms)
-    else:
-        groups = RowGroups(column, labels)
-        candidates = iter_threshold_candidates(groups, terms)
-        if groups.marker_counts:
-            counts = groups.marker_counts.values()
-            marker_sums = [(sum(counts), sum(terms[count] for count in counts))]
-    for low, high, left_size, left_term_sum, right_size, right_term_sum in candidates:
-        threshold = low if split_type == "binary" else compute_midpoint(low, high)
-        branch_sums = [(left_size, left_term_sum), (right_size, right_term_sum), *marker_sums]
-        yield threshold, score_branches(branch_sums, total_entropy, criterion)
-
-
-def score_branches(
-    branch_sums: list[tuple[int, int]], total_entropy: int, criterion: Criterion
-) -> ExactScore:
-    """Return a score from the (size, term sum) of each branch, and `total_entropy` = n H(D).
-
-    Unlike Scores, it reads no label counts, so its cost doesn't grow with the number of labels.
-    """
-    sizes = [size for size, _ in branch_sums]
-    if criterion == "gini":
-        return compute_weighted_gini(branch_sums, sum(sizes))
-    total_conditional = sum(compute_n_log_n(size) - term_sum for size, term_sum in branch_sums)
-    total_gain = total_entropy - total_conditional
-    if criterion == "ratio":
-        return divide_exactly(total_gain, compute_total_entropy(sizes))
-    return convert_to_bits_per_row(total_gain, sum(sizes))
+    marker_labels = [label for value, label in zip(column, labels) if isinstance(value, str)]
+    marker_counts = Counter(marker_labels if split_type == "threshold" else []).values()
+    compute_impurity = compute_total_gini if criterion == "gini" else compute_total_entropy
+    marker_impurity = compute_impurity(marker_counts) if marker_counts else 0
+    marker_size, total_entropy = sum(marker_counts), compute_total_entropy(Counter(labels).values())
+    candidates = iter_split_candidates(group_rows(column, labels), split_type, criterion)
+    for impurity, left_size, value, next_value in candidates:
+        threshold = value if split_type == "category" else compute_midpoint(value, next_value)
+        total = impurity + marker_impurity
+        if criterion != "gini":
+            total = total_entropy - total
+        if criterion == "ratio":
+            branch_sizes = left_size, len(column) - left_size - marker_size, marker_size
+            yield threshold, divide_exactly(total, compute_total_entropy(branch_sizes))
+        else:
+            yield threshold, compute_mean(total, len(column))
 
 
 # ---- The tree ----
-
-MAX_REPR_DEPTH: Final = 8
 
 
 class Node:
     """The `rows` that reach one node of a tree, their label `counts`, and the majority `label`.
 
-    Unless it is a leaf, it has `children` by branch, and the two fields below.
+    Unless it is a leaf, it has `children` by branch, the index of the `feature` that it splits on,
+    and that feature's scores in `split`.
     """
 
-    feature: int  # the index of the feature that it splits on
-    split: Scores  # the scores of that split
+    feature: int
+    split: SplitScores
 
-    def __init__(self, rows: Sequence[Row], split_types: Mapping[int, SplitType], depth: int):
+    def __init__(self, rows: Sequence[Row], split_types: Mapping[int, SplitType], depth: int = 0):
         """`split_types` holds the features that are still usable here, by index."""
         self.rows: Final = rows
         self.split_types: Final = split_types
@@ -630,7 +570,7 @@ class Node:
         self.label: Final = max(sorted(self.counts, key=get_sort_key), key=self.counts.__getitem__)
         self.children: dict[Value, Node] = {}
 
-    def score_features(self, criterion: Criterion) -> dict[int, Scores]:
+    def score_features(self, criterion: Criterion) -> dict[int, SplitScores]:
         """Return the scores of the best split of each usable feature, by index."""
         *columns, labels = zip(*self.rows)
         return {
@@ -638,10 +578,10 @@ class Node:
             for index, split_type in self.split_types.items()
         }
 
-    def partition_rows(self, feature_index: int, split_scores: Scores) -> dict[Value, Node]:
+    def partition_rows(self, feature_index: int, split_scores: SplitScores) -> dict[Value, Node]:
         """Return a new leaf for each branch of a split, in sort order."""
         split_types = dict(self.split_types)
-        if split_scores.split_type == "values":  # the feature is constant in every branch
+        if split_scores.threshold is None:  # the feature is constant in every branch
             del split_types[feature_index]
         column = [row[feature_index] for row in self.rows]
         branches = assign_branches(column, split_scores.split_type, split_scores.threshold)
@@ -653,71 +593,43 @@ class Node:
             for branch in sorted(rows_by_branch, key=get_sort_key)
         }
 
+    def add_children(
+        self, criterion: Criterion, max_depth: int | None, allows_zero_gain: bool = False
+    ) -> None:
+        """Split this leaf on its best feature, unless it is pure, at `max_depth` or has no gain."""
+        if len(self.counts) == 1 or self.depth == max_depth:
+            return
+        feature_scores = {
+            index: split_scores
+            for index, split_scores in self.score_features(criterion).items()
+            if split_scores.is_usable
+        }
+        has_gain = any(split_scores.total_gain for split_scores in feature_scores.values())
+        if feature_scores and (has_gain or allows_zero_gain):
+            self.feature = select_best_feature(feature_scores, criterion)
+            self.split = feature_scores[self.feature]
+            self.children = self.partition_rows(self.feature, self.split)
+
+    def find_child(self, row: Row) -> Node | None:
+        """Return the child that `row` belongs to, or None if its value has no branch here."""
+        if not self.children:
+            return None
+        [branch] = assign_branches([row[self.feature]], self.split.split_type, self.split.threshold)
+        return self.children.get(branch)
+
     def __repr__(self) -> str:
-        return format_subtree(self, MAX_REPR_DEPTH)
-
-
-def format_subtree(node: Node, max_depth: int) -> str:
-    """Return `node` and its descendants on one line, with `...` for those below `max_depth`."""
-    if not node.children:
-        return f"Leaf({node.label})"
-    if max_depth == 0:
-        return "..."
-    children = ", ".join(
-        f"{branch!r}: {format_subtree(child, max_depth - 1)}"
-        for branch, child in node.children.items()
-    )
-    return f"Node(x{node.feature}, threshold={node.split.threshold}, {{{children}}})"
-
-
-def split_node(node: Node, criterion: Criterion, allows_zero_gain: bool) -> None:
-    """Split `node` on its best feature. It stays a leaf if no feature has any gain."""
-    # A constant feature can't be split in two, even at zero gain.
-    feature_scores = {
-        index: split_scores
-        for index, split_scores in node.score_features(criterion).items()
-        if node.split_types[index] == "values" or len(split_scores.branch_sizes) > 1
-    }
-    if any(allows_zero_gain or split_scores.total_gain for split_scores in feature_scores.values()):
-        node.feature = select_best_feature(feature_scores, criterion)
-        node.split = feature_scores[node.feature]
-        node.children = node.partition_rows(node.feature, node.split)
-
-
-def iter_nodes_preorder(
-    node: Node,
-    criterion: Criterion,
-    should_split: Callable[[Node], bool],
-    allows_zero_gain: bool = False,
-) -> Iterator[Node]:
-    """Grow a tree from `node`, and yield each node after it is split, or found to be a leaf.
-
-    No reference to a visited node is kept, so a caller that keeps none needs only linear memory.
-    """
-    pending_nodes = [node]  # a stack, because a tree can be too deep for recursion
-    while pending_nodes:
-        node = pending_nodes.pop()
-        if len(node.counts) > 1 and should_split(node):
-            split_node(node, criterion, allows_zero_gain)
-            pending_nodes += reversed(list(node.children.values()))
-        yield node
+        if not self.children:
+            return f"Leaf({self.label})"
+        return f"Node(x{self.feature}, threshold={self.split.threshold}, {len(self.rows)} rows)"
 
 
 # ---- Argument validation ----
-#
-# Only the public API calls these. Each ValueError names the parameter and its value.
-
-VALUE_TYPES: Final = (int, bool, str, float, Decimal)
 
 
-def validate_choice(choice: object, parameter_name: str, choices: Sequence[str]) -> None:
-    """Raise ValueError unless `choice` is one of the `choices`."""
-    if isinstance(choice, str) and choice in choices:
-        return
-    message = f"{parameter_name} must be one of {choices}, got {choice!r:.40}"
-    if hasattr(choice, "__len__") and not isinstance(choice, str):  # as in best_split(X, y)
-        message += "; pass the labels as the last column of rows"
-    raise ValueError(message)
+def validate_argument(is_valid: bool, name: str, expected: str, actual: object) -> None:
+    """Raise a ValueError that names the parameter and its `actual` value, unless `is_valid`."""
+    if not is_valid:
+        raise ValueError(f"{name} must be {expected}, got {actual!r:.40}")
 
 
 def unwrap_numpy(argument: Any) -> Any:
@@ -725,89 +637,55 @@ def unwrap_numpy(argument: Any) -> Any:
     return argument.tolist() if hasattr(argument, "tolist") else argument
 
 
-def convert_to_count(argument: Any, parameter_name: str) -> int:
+def convert_to_count(argument: Any, name: str) -> int:
     """Return `argument` as a non-negative integer, or raise ValueError."""
     count = unwrap_numpy(argument)
-    if not isinstance(count, int) or count < 0:
-        raise ValueError(f"{parameter_name} must be a non-negative integer, got {count!r:.40}")
+    validate_argument(isinstance(count, int) and count >= 0, name, "a non-negative integer", count)
     return int(count)
 
 
-def convert_to_list(argument: Any, parameter_name: str) -> list[Any]:
-    """Return the items of `argument`, or raise ValueError if it has none or is no sequence."""
+def convert_to_list(argument: Any, name: str) -> list[Any]:
+    """Return the items of `argument`, or raise ValueError.
+
+    A set has no order, and iterating over a mapping or a DataFrame would give only its keys.
+    """
     items = unwrap_numpy(argument)
     if type(items) is not list:
-        # A set has no order, and iterating over a mapping or a DataFrame gives only its keys.
-        is_ordered = not isinstance(items, (set, frozenset, Mapping)) and not hasattr(
-            items, "columns"
-        )
-        if not is_ordered or not hasattr(items, "__iter__"):
-            raise ValueError(
-                f"{parameter_name} must be a list, a tuple or a NumPy array,"
-                f" got {type(items).__name__} {items!r:.40}"
-            )
+        is_rejected = isinstance(items, (set, frozenset, Mapping)) or hasattr(items, "columns")
+        is_sequence = hasattr(items, "__iter__") and not is_rejected
+        validate_argument(is_sequence, name, "a list, a tuple or a NumPy array", items)
         items = list(items)
-    if not items:
-        raise ValueError(f"{parameter_name} must not be empty")
+    validate_argument(len(items) > 0, name, "non-empty", items)
     return items
 
 
-def convert_to_value(argument: Any, parameter_name: str) -> Value:
-    """Return `argument` as a number or a string, or raise ValueError."""
-    value = unwrap_numpy(argument)
-    if not isinstance(value, VALUE_TYPES) or value != value:  # NaN differs from itself
-        raise ValueError(
-            f"{parameter_name} must be a number or a string, got {value!r:.40};"
-            " use '?' for a missing value"
-        )
-    # filter_strings tests the exact type, so copy a subclass of str into a plain one.
-    return "".join(value) if isinstance(value, str) else value
+def are_plain_values(items: list[Any]) -> bool:
+    """Return whether all the `items` have one of VALUE_TYPES, and none is NaN."""
+    types = set(map(type, items))
+    return types <= {int, bool, str} or (types.issubset(VALUE_TYPES) and not has_nan(items))
 
 
-def are_plain_values(values: Collection[Any]) -> bool:
-    """Return whether convert_to_value would return all the `values` unchanged. This is faster."""
-    types = set(map(type, values))
-    if types <= {int, bool, str}:  # none of these can be NaN
-        return True
-    return types.issubset(VALUE_TYPES) and not any(map(ne, values, values))
+def has_nan(values: list[Value]) -> bool:
+    """Return whether one of the `values` is NaN, the only value that differs from itself."""
+    return any(map(ne, values, values))
 
 
-def convert_to_values(argument: Any, parameter_name: str) -> list[Value]:
+def convert_to_values(argument: Any, name: str) -> list[Value]:
     """Return `argument` as a list of numbers and strings, or raise ValueError."""
-    items = convert_to_list(argument, parameter_name)
-    if are_plain_values(items):
-        return items
-    return [
-        convert_to_value(item, f"{parameter_name}[{index}]") for index, item in enumerate(items)
-    ]
-
-
-def convert_to_rows(argument: Any) -> list[list[Value]]:
-    """Return `argument` as rows of one length, with a feature and a label, or raise ValueError."""
-    rows = convert_to_list(argument, "rows")
-    if isinstance(rows[0], str):
-        raise ValueError(f"rows must hold lists, got the string {rows[0]!r:.40}; split it first")
-    are_sequences = set(map(type, rows)) <= {list, tuple}
-    if not are_sequences or not are_plain_values(list(chain.from_iterable(rows))):
-        rows = [convert_to_values(row, f"rows[{index}]") for index, row in enumerate(rows)]
-    column_count = len(rows[0])
-    if column_count < 2:
-        raise ValueError(f"rows[0] must have a feature and a label, got {rows[0]!r:.40}")
-    if len(set(map(len, rows))) > 1:
-        index = next(index for index, row in enumerate(rows) if len(row) != column_count)
-        raise ValueError(
-            f"rows[{index}] must have {column_count} values as rows[0] does, got {len(rows[index])}"
-        )
-    return rows
+    items = convert_to_list(argument, name)
+    if not are_plain_values(items):
+        items = list(map(unwrap_numpy, items))
+        for index, item in enumerate(items):
+            is_value = isinstance(item, VALUE_TYPES) and not has_nan([item])
+            validate_argument(is_value, f"{name}[{index}]", "a number, a string or '?'", item)
+    return items
 
 
 def convert_to_columns(column: Any, labels: Any) -> tuple[Column, Column]:
     """Return `column` and `labels` as lists of one length, or raise ValueError."""
     column, labels = convert_to_values(column, "column"), convert_to_values(labels, "labels")
-    if len(column) != len(labels):
-        raise ValueError(
-            f"column and labels must have equal lengths, got {len(column)} and {len(labels)}"
-        )
+    expected = f"{len(column)}, as for column"
+    validate_argument(len(labels) == len(column), "len(labels)", expected, len(labels))
     return column, labels
 
 
@@ -817,65 +695,56 @@ def convert_to_label_counts(labels: Any) -> Collection[int]:
         return Counter(convert_to_values(labels, "labels")).values()
     convert_to_values(list(labels), "labels")  # only to validate the keys
     counts = [convert_to_count(labels[label], f"labels[{label!r}]") for label in labels]
-    if not any(counts):
-        raise ValueError(f"labels must have a positive count, got {labels!r:.40}")
+    validate_argument(any(counts), "labels", "counts with a positive sum", labels)
     return counts
 
 
 def is_numeric_string(value: Value) -> bool:
     """Return whether `value` is a string that spells a number, as input().split() gives."""
-    return isinstance(value, str) and parse_decimal(value) is not None
+    return isinstance(value, str) and parse_number(value) is not None
 
 
-def resolve_split_types(columns: Sequence[Column], branches: BranchMode) -> dict[int, SplitType]:
+def resolve_split_types(
+    columns: Sequence[Column], by: Criterion, branches: BranchMode
+) -> dict[int, SplitType]:
     """Return the split type of each of the feature `columns`, by index, or raise ValueError."""
-    if branches == "thresholds" and all(map(is_numeric_string, chain.from_iterable(columns))):
-        raise ValueError(
-            f"branches='thresholds' needs numbers, got only strings such as {columns[0][0]!r};"
-            " convert them with float()"
-        )
+    for name, choice, choices in ("by", by, CRITERIA), ("branches", branches, BRANCH_MODES):
+        is_choice = isinstance(choice, str) and choice in choices
+        validate_argument(is_choice, name, f"one of {choices}", choice)
+    if branches == "thresholds":
+        has_only_numerals = all(map(is_numeric_string, chain.from_iterable(columns)))
+        name = "a numeric feature under branches='thresholds'"
+        validate_argument(not has_only_numerals, name, "converted with float()", columns[0][0])
     return {index: infer_split_type(column, branches) for index, column in enumerate(columns)}
 
 
 def create_root(rows: Any, by: Criterion, branches: BranchMode) -> Node:
     """Return a leaf with all the `rows`, or raise ValueError for an invalid argument."""
-    validate_choice(by, "by", CRITERIA)
-    validate_choice(branches, "branches", BRANCH_MODES)
-    rows = convert_to_rows(rows)
-    # A split by values doesn't depend on the values, so one row is enough to list the features.
+    rows = convert_to_list(rows, "rows")
+    validate_argument(not isinstance(rows[0], str), "rows[0]", "split into values", rows[0])
+    are_sequences = set(map(type, rows)) <= {list, tuple}
+    if not are_sequences or not are_plain_values(list(chain.from_iterable(rows))):
+        rows = [convert_to_values(row, f"rows[{index}]") for index, row in enumerate(rows)]
+    validate_argument(len(rows[0]) >= 2, "rows[0]", "features and a label", rows[0])
+    for index, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            validate_argument(False, f"rows[{index}]", f"{len(rows[0])} values, as rows[0] is", row)
+    # A multiway split doesn't depend on the values, so one row is enough to list the features.
     *columns, _ = zip(*rows[:1]) if branches == "values" else zip(*rows)
-    return Node(rows, resolve_split_types(columns, branches), depth=0)
+    return Node(rows, resolve_split_types(columns, by, branches))
 
 
-def validate_query(tree: Node, row: Row) -> None:
-    """Raise ValueError if `row` is too short, or has "9" where `tree` has 9, or the reverse."""
-    feature_count = len(tree.rows[0]) - 1
-    if len(row) < feature_count:
-        raise ValueError(f"row must have {feature_count} features, got {len(row)}: {row!r:.40}")
-    for index, training_value in zip(range(feature_count), tree.rows[0]):
-        if isinstance(training_value, str) or isinstance(row[index], str):  # else both are numbers
-            validate_query_value_type(tree, index, row[index])
-
-
-def validate_query_value_type(tree: Node, index: int, value: Value) -> None:
-    """Raise ValueError if `value` is a number and the feature has numeric strings, or the reverse.
-
-    It is accepted if the feature, at `index`, also has a numeric value of the same type.
-    """
-    is_string = isinstance(value, str)
-    if is_string and not is_numeric_string(value):
+def validate_query_type(tree: Node, index: int, value: Value) -> None:
+    """Raise ValueError if `value` is "9" and feature `index` has only the like of 9, or reverse."""
+    if isinstance(value, str) and not is_numeric_string(value):
         return
-    other_type_example = None
+    example = None
     for row in tree.rows:
         if is_numeric_string(row[index]) or not isinstance(row[index], str):
-            if isinstance(row[index], str) == is_string:
+            if isinstance(row[index], str) == isinstance(value, str):
                 return
-            other_type_example = row[index]
-    if other_type_example is not None:
-        raise ValueError(
-            f"row[{index}] must have the type of the tree's values, such as {other_type_example!r},"
-            f" got {value!r}"
-        )
+            example = row[index]
+    validate_argument(example is None, f"row[{index}]", f"of the type of {example!r}", value)
 
 
 # ---- Public API ----
@@ -887,7 +756,8 @@ def entropy(labels: Iterable[Value] | ValueCounts) -> ExactScore:
     >>> entropy(["yes", "no"])
     1.0
     """
-    return compute_entropy(convert_to_label_counts(labels))
+    counts = convert_to_label_counts(labels)
+    return compute_mean(compute_total_entropy(counts), sum(counts))
 
 
 def gini(labels: Iterable[Value] | ValueCounts) -> ExactScore:
@@ -896,17 +766,21 @@ def gini(labels: Iterable[Value] | ValueCounts) -> ExactScore:
     >>> gini({"yes": 3, "no": 1})
     0.375
     """
-    return compute_gini(convert_to_label_counts(labels))
+    counts = convert_to_label_counts(labels)
+    return compute_mean(compute_total_gini(counts), sum(counts))
 
 
 def scores(
     column: Column, labels: Column, by: Criterion = "gain", branches: BranchMode = "values"
-) -> Scores:
-    """Return the scores of one feature. `by` only selects the t of `<= t`, or the v of `= v`."""
+) -> SplitScores:
+    """Return the scores of one feature. `by` only selects the t of `<= t`, or the v of `= v`.
+
+    >>> wind = scores(["calm", "calm", "strong", "strong"], [1, 1, 1, 0])
+    >>> rounded(wind.entropy, 3), wind.conditional, wind.gini
+    ('0.811', 0.5, 0.25)
+    """
     column, labels = convert_to_columns(column, labels)
-    validate_choice(by, "by", CRITERIA)
-    validate_choice(branches, "branches", BRANCH_MODES)
-    return find_best_split(column, labels, resolve_split_types([column], branches)[0], by)
+    return find_best_split(column, labels, resolve_split_types([column], by, branches)[0], by)
 
 
 def score_thresholds(
@@ -917,16 +791,15 @@ def score_thresholds(
     >>> score_thresholds([1, 2, 4, 4], ["no", "no", "yes", "no"], by="gini")
     [(1.5, 0.3333333333333333), (3.0, 0.25)]
     """
-    validate_choice(by, "by", CRITERIA)
     column, labels = convert_to_columns(column, labels)
-    if not is_numeric_column(column) or all(map(is_numeric_string, column)):
-        raise ValueError(f"column must hold numbers, got strings: {filter_strings(column)!r:.40}")
-    return list(score_split_candidates(column, labels, "thresholds", by))
+    split_type = resolve_split_types([column], by, "thresholds")[0]
+    validate_argument(split_type == "threshold", "column", "numbers", filter_strings(column))
+    return list(score_split_candidates(column, labels, split_type, by))
 
 
 def best_split(
     rows: Sequence[Row], by: Criterion = "gain", branches: BranchMode = "values"
-) -> tuple[int, Scores]:
+) -> tuple[int, SplitScores]:
     """Return the index and the scores of the best feature. Each row ends in its label."""
     feature_scores = create_root(rows, by, branches).score_features(by)
     best_index = select_best_feature(feature_scores, by)
@@ -946,90 +819,50 @@ def grow(
     """
     root = create_root(rows, by, branches)
     max_depth = None if depth is None else convert_to_count(depth, "depth")
-    for _ in iter_nodes_preorder(root, by, lambda node: node.depth != max_depth, zero_gain):
-        pass  # visiting a node splits it
+    pending_nodes = [root]  # a stack, because a tree can be too deep for recursion
+    while pending_nodes:
+        node = pending_nodes.pop()
+        node.add_children(by, max_depth, zero_gain)
+        pending_nodes += node.children.values()
     return root
 
 
 def predict(tree: Node, row: Row) -> Value:
     """Return the label for a `row` of features. A value with no branch gets its node's label."""
-    if not isinstance(tree, Node):
-        raise ValueError(f"tree must be a result of grow(), got {tree!r:.40}")
-    row = convert_to_values(row, "row")
-    validate_query(tree, row)
-    node = tree
-    while node.children:
-        value = row[node.feature]
-        [branch] = assign_branches([value], node.split.split_type, node.split.threshold)
-        if branch not in node.children:
-            break
-        node = node.children[branch]
+    validate_argument(isinstance(tree, Node), "tree", "a result of grow()", tree)
+    row, first_features = convert_to_values(row, "row"), tree.rows[0][:-1]
+    validate_argument(len(row) >= len(first_features), "row", "a value for every feature", row)
+    for index, training_value in enumerate(first_features):
+        if isinstance(training_value, str) or isinstance(row[index], str):  # else both are numbers
+            validate_query_type(tree, index, row[index])
+    node, child = tree, tree.find_child(row)
+    while child:
+        node, child = child, child.find_child(row)
     return node.label
 
 
 def rounded(score: Numeric, digits: int) -> str:
     """Return `score` with `digits` decimals, rounded half up.
 
-    A score is rounded by its exact value, and any other float by its first 15 decimals.
+    A score is rounded by its exact value. Any other float is first rounded to 15 decimals, so that
+    a difference of scores such as 0.12499999999999997 counts as 0.125.
 
     >>> rounded(0.125, 2), round(0.125, 2)
     ('0.13', 0.12)
     """
     score, digits = unwrap_numpy(score), convert_to_count(digits, "digits")
-    if not isinstance(score, (int, float, Decimal)) or not convert_to_decimal(score).is_finite():
-        raise ValueError(f"score must be a finite int, float or Decimal, got {score!r:.40}")
-    if hasattr(score, "scaled_value"):
-        score = Decimal(f"{score.scaled_value}e-{SCORE_DECIMALS}")
+    is_finite = isinstance(score, (int, float, Decimal)) and convert_to_decimal(score).is_finite()
+    validate_argument(is_finite, "score", "a finite int, float or Decimal", score)
+    # statistics.mean constructs an ExactScore that has no scaled_value.
+    if isinstance(score, ExactScore) and hasattr(score, "scaled_value"):
+        score = score.to_decimal()
     elif isinstance(score, float):
-        # Drop the rounding error of arithmetic on scores, so that 0.12499999999999997 is 0.125.
         score = round(score, RELIABLE_FLOAT_DIGITS)
-    context = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
-    result = context.quantize(convert_to_decimal(score), Decimal(f"1e{-digits}"))
-    return f"{result or abs(result):f}"  # never -0.00
+    text = round_half_up(convert_to_decimal(score), digits)
+    return text if Decimal(text) else text.lstrip("-")  # never -0.00
 
 
-def parse_judge_cell(cell: str) -> Value:
-    """Return the number that `cell` spells, or else `cell` without its outer spaces and quotes."""
-    number = parse_decimal(cell)
-    return cell.strip().strip("'\"") if number is None else number
-
-
-def parse_judge_columns(text: str, is_array: bool) -> list[Column]:
-    """Return the columns of a nested array, or of a line with n and n rows."""
-    if is_array:
-        row_count = text.count("[") - 1
-        column_count = text.partition("]")[0].count(",") + 1
-        cells = text.replace("[", "").replace("]", "").split(",")
-    else:
-        count_line, _, body = text.lstrip().partition("\n")
-        row_count = int(count_line) if count_line.strip().isdecimal() else 0
-        column_count = len(body.lstrip().partition("\n")[0].split())
-        cells = body.split()
-    cache = Cache(parse_judge_cell)
-    values = list(map(cache.__getitem__, cells))
-    if column_count < 2 or len(cells) != row_count * column_count or "" in cache.values():
-        raise ValueError(f"text must be a nested array, or n and then n rows, got {text!r:.40}")
-    return [values[index::column_count] for index in range(column_count)]
-
-
-def solve_judge_input(text: str) -> str:
-    r"""Return the output of either judge problem, for well-formed `text` only.
-
-    >>> solve_judge_input("[[0, 0, 0], [0, 1, 1]]"), solve_judge_input("2\n0 0 0\n0 1 1")
-    ('1', '1 1.00')
-    """
-    if not isinstance(text, str):
-        raise ValueError(f"text must be a string, got {text!r:.40}")
-    is_array = text.lstrip().startswith("[")
-    *columns, labels = parse_judge_columns(text, is_array)
-    feature_scores = {index: score_split(column, labels) for index, column in enumerate(columns)}
-    best_index = select_best_feature(feature_scores, "ratio" if is_array else "gain")
-    if is_array:
-        return str(best_index)
-    return f"{best_index} {rounded(feature_scores[best_index].gain, 2)}"
-
-
-# ==== 2. Records ====
+# ==== 3. Shared types ====
 
 type InputFormat = Literal["array", "counted", "table"]
 type OutputFormat = Literal["template", "table", "steps", "tree", "mermaid", "predictions"]
@@ -1068,7 +901,7 @@ class Options:
     template: str | None = None
     query_path: str | None = None
     digits: int | None = None
-    prints_submission: bool = False
+    submission: Literal["full", "minimal"] | None = None
 
     @property
     def has_header(self) -> bool | None:
@@ -1189,7 +1022,7 @@ def add_query_path(message: str, query_path: str | None) -> str:
     return message if query_path is None else f"{escape_control_characters(query_path)}: {message}"
 
 
-# ==== 3. Parsers ====
+# ==== 4. Parsers ====
 #
 # The grammar, where brackets mark an optional part and a slash a new line:
 #
@@ -1323,7 +1156,7 @@ BATCH_RECORD_COUNT: Final = 1000
 
 def parse_cell(cell: str, decimal_mark: str = ".") -> Value:
     """Return the number that `cell` spells, or else `cell` as a printable string."""
-    number = parse_decimal(cell.replace(decimal_mark, "."))
+    number = parse_number(cell.replace(decimal_mark, "."))
     if number is None:
         return escape_control_characters(cell)
     if str(number) != cell:
@@ -1369,12 +1202,6 @@ def create_cell_cache(input_format: InputFormat, delimiter: str) -> Cache:
 def is_numeric_cell(cell: str) -> bool:
     """Return whether `cell` spells a number, with either decimal mark."""
     return not isinstance(parse_cell(cell, decimal_mark=","), str)
-
-
-def is_space_delimited_numbers(text: str) -> bool:
-    """Return whether `text` is only numbers, with a space between some of them."""
-    has_inner_space = any(" " in part.strip() for part in text.split("\t"))
-    return has_inner_space and all(map(is_numeric_cell, text.split()))
 
 
 def has_unique_values(values: Collection[Value]) -> bool:
@@ -1583,14 +1410,14 @@ def parse_number_column(text: str, delimiter: str, options: Options) -> list[Val
     has_exponent = any(match["exponent"] for match in matches)
     fits_in_float = digit_count <= MAX_FLOAT_COLUMN_DIGITS and not has_exponent
     # A query file may hold longer numbers, which a float threshold wouldn't separate exactly.
-    parse_number: CellParser = float if fits_in_float and options.query_path is None else Decimal
-    if parse_number is Decimal and delimiter == ";":
+    convert: CellParser = float if fits_in_float and options.query_path is None else Decimal
+    if convert is Decimal and delimiter == ";":
         return None  # check_thousands_separators would take 1,005 for 1.005
     cells = text.replace(",", ".").split(CELL_SEPARATOR)
     if not markers:
-        return list(map(parse_number, cells))
+        return list(map(convert, cells))
     marker = "NA" if "NA" in markers else MISSING_VALUE
-    return [marker if cell in markers else parse_number(cell) for cell in cells]
+    return [marker if cell in markers else convert(cell) for cell in cells]
 
 
 def has_ambiguous_decimal_mark(text: str, delimiter: str) -> bool:
@@ -1760,7 +1587,7 @@ def parse_array_cell(cell: str) -> Value:
         return value
     if re.fullmatch(QUOTED_CELL_PATTERN, cell):
         return parse_string_literal(cell)
-    if is_space_delimited_numbers(cell) or re.search(INVALID_BARE_WORD_PATTERN, cell):
+    if are_spaced_numbers(cell) or re.search(INVALID_BARE_WORD_PATTERN, cell):
         raise InputError(
             f"unexpected space, comma, quote or comment in the cell {quote_text(cell)};"
             " separate cells by commas, and put comments between rows"
@@ -1809,14 +1636,11 @@ def detect_delimiter(text: str) -> str:
     [leading_text] = re.findall(LEADING_LINES_PATTERN, text)
     unquoted_text = re.sub(f"(?x){QUOTED_FIELD_PATTERN}", "cell", leading_text)
     lines = [line.rstrip() for line in unquoted_text.split("\n")]
-    lines = [line.replace("\t", " ") if has_mixed_whitespace(line) else line for line in lines]
+    lines = [
+        line if has_tab_delimiter(line.replace(",", ".")) else line.replace("\t", " ")
+        for line in lines
+    ]
     return max(DELIMITER_PATTERNS, key=lambda delimiter: score_delimiter(delimiter, lines))
-
-
-def has_mixed_whitespace(line: str) -> bool:
-    """Return whether the tabs in `line` are among, or after, numbers that spaces delimit."""
-    text_before_last_tab = line.rpartition("\t")[0]
-    return is_space_delimited_numbers(line) or is_space_delimited_numbers(text_before_last_tab)
 
 
 def score_delimiter(delimiter: str, lines: list[str]) -> int:
@@ -2465,7 +2289,7 @@ def extract_integer_columns(
     return [values[index::column_count] for index in range(column_count)]
 
 
-# ==== 4. Column selection and scoring ====
+# ==== 5. Column selection and scoring ====
 
 # ---- Settings ----
 
@@ -2726,7 +2550,7 @@ def count_distinct_numbers(feature: Feature) -> int:
 
 def is_numeric_feature(feature: Feature) -> bool:
     """Return whether `feature` has numbers, and no string other than a missing-value marker."""
-    return count_distinct_numbers(feature) > 0 and is_numeric_column(feature.string_values)
+    return count_distinct_numbers(feature) > 0 and len(feature.string_values) <= 1
 
 
 def has_mostly_distinct_values(feature: Feature) -> bool:
@@ -2784,14 +2608,14 @@ def are_numbers_with_units(strings: list[str]) -> bool:
 MIN_ROWS_PER_LABEL: Final = 50  # below this, a Counter per label costs more than it saves
 
 
-def score_features(dataset: Dataset, criterion: Criterion) -> dict[int, Scores]:
+def score_features(dataset: Dataset, criterion: Criterion) -> dict[int, SplitScores]:
     """Return the scores of the best split of each feature on all the rows, by index."""
     count_pairs = select_pair_counter(dataset)
     feature_scores = {}
     for index, split_type in dataset.split_types.items():
         column = dataset.columns[index]
-        if split_type == "values":
-            feature_scores[index] = Scores(count_pairs(column), "values", None)
+        if split_type == "multiway":
+            feature_scores[index] = SplitScores(count_pairs(column), split_type)
         else:
             feature_scores[index] = find_best_split(column, dataset.labels, split_type, criterion)
     return feature_scores
@@ -2873,12 +2697,13 @@ def create_dataset_root(dataset: Dataset) -> Node:
 
 
 def iter_dataset_nodes(dataset: Dataset, settings: Settings) -> Iterator[Node]:
-    """Return the nodes of the tree of `dataset`, in preorder."""
-    return iter_nodes_preorder(
-        create_dataset_root(dataset),
-        settings.criterion,
-        should_split=lambda node: node.depth != settings.max_depth,
-    )
+    """Yield the nodes of the tree of `dataset`, in preorder."""
+    pending_nodes = [create_dataset_root(dataset)]
+    while pending_nodes:
+        node = pending_nodes.pop()
+        node.add_children(settings.criterion, settings.max_depth)
+        pending_nodes += reversed(node.children.values())
+        yield node
 
 
 def predict_queries(dataset: Dataset, settings: Settings) -> list[Value]:
@@ -2888,29 +2713,23 @@ def predict_queries(dataset: Dataset, settings: Settings) -> list[Value]:
             "--show predictions found no query rows; write ? as their label in a table,"
             " add q and q rows after counted rows, or use --predict FILE"
         )
-    predictions: list[Value] = [MISSING_VALUE] * len(dataset.queries.line_numbers)
-    root = create_dataset_root(dataset)
-    queries_by_node = defaultdict(list, {root: list(range(len(predictions)))})
-    nodes = iter_nodes_preorder(
-        root,
-        settings.criterion,
-        should_split=lambda node: node in queries_by_node and node.depth != settings.max_depth,
-    )
-    del root  # it would keep every visited node in memory
-    for node in nodes:
-        query_indices = queries_by_node.pop(node, [])
+    queries = list(zip(*dataset.queries.columns))
+    predictions: list[Value] = [MISSING_VALUE] * len(queries)
+    pending_nodes = [(create_dataset_root(dataset), list(range(len(queries))))]
+    while pending_nodes:
+        node, query_indices = pending_nodes.pop()
+        node.add_children(settings.criterion, settings.max_depth)
+        indices_by_child = defaultdict(list)
         for index in query_indices:
-            predictions[index] = node.label  # until a child overwrites it
-        if node.children:
-            values = [dataset.queries.columns[node.feature][index] for index in query_indices]
-            branches = assign_branches(values, node.split.split_type, node.split.threshold)
-            for index, branch in zip(query_indices, branches):
-                if branch in node.children:
-                    queries_by_node[node.children[branch]].append(index)
+            if child := node.find_child(queries[index]):
+                indices_by_child[child].append(index)
+            else:
+                predictions[index] = node.label
+        pending_nodes += indices_by_child.items()
     return predictions
 
 
-# ==== 5. Data checks ====
+# ==== 6. Data checks ====
 #
 # A check yields a warning for each suspicious case that it finds, and only the first is reported.
 
@@ -3045,7 +2864,7 @@ def check_high_cardinality(dataset: Dataset, settings: Settings) -> Iterator[str
     for feature in dataset.features:
         value_count = len(feature.distinct_values)
         has_many_values = value_count > MAX_DISTINCT_VALUE_SHARE * dataset.row_count
-        if dataset.split_types[feature.index] == "values" and has_many_values:
+        if dataset.split_types[feature.index] == "multiway" and has_many_values:
             yield (
                 f"column {feature.name} has {value_count} distinct values in {dataset.row_count}"
                 " rows; if it is an identifier, exclude it with --ignore"
@@ -3132,7 +2951,7 @@ def check_unseen_query_values(dataset: Dataset, settings: Settings) -> Iterator[
             # Unseen values are normal in judge input, unlike a query file's header or "1" for 1.
             is_checked = settings.query_path is not None and not feature.string_values
             query_values = filter_strings(query_values) if is_checked else []
-        elif dataset.split_types[feature.index] == "thresholds":
+        elif dataset.split_types[feature.index] == "threshold":
             query_values = filter_strings(query_values)
         known_values = set(feature.distinct_values)
         for value in query_values:
@@ -3179,7 +2998,7 @@ def is_fractional(value: Value) -> bool:
     return isinstance(value, Decimal) and value != value.to_integral_value()
 
 
-# ==== 6. Rendering ====
+# ==== 7. Rendering ====
 
 type Renderer = Callable[[Dataset, Settings], Iterable[str]]
 
@@ -3212,23 +3031,24 @@ def format_scores(split_scores: Scores, digits: int) -> dict[str, str]:
 
 def format_impurities(label_counts: ValueCounts, digits: int) -> tuple[str, str]:
     """Return the entropy and the Gini index of `label_counts`, rounded."""
-    counts = label_counts.values()
-    return rounded(compute_entropy(counts), digits), rounded(compute_gini(counts), digits)
+    return rounded(entropy(label_counts), digits), rounded(gini(label_counts), digits)
 
 
 def format_threshold(split_type: SplitType, threshold: Any) -> str:
     """Return the t of `<= t` without trailing zeros, the v of `= v`, or an empty string."""
-    if split_type == "thresholds":
+    if threshold is None:
+        return ""
+    if split_type == "threshold":
         return f"{MIDPOINT_CONTEXT.normalize(convert_to_decimal(threshold)):f}"
-    return str(threshold) if split_type == "binary" else ""
+    return str(threshold)
 
 
-def format_branch_condition(split_scores: Scores, branch: Value) -> str:
+def format_branch_condition(split_scores: SplitScores, branch: Value) -> str:
     """Return the condition that leads to `branch`, such as `= Sunny` or `<= 77.5`."""
     split_type = split_scores.split_type
-    if split_type == "values" or isinstance(branch, str):
+    if split_scores.threshold is None or isinstance(branch, str):
         return f"= {branch!s}"
-    left_operator, right_operator = ("=", "!=") if split_type == "binary" else ("<=", ">")
+    left_operator, right_operator = ("=", "!=") if split_type == "category" else ("<=", ">")
     operator = left_operator if branch == LEFT else right_operator
     return f"{operator} {format_threshold(split_type, split_scores.threshold)}"
 
@@ -3273,7 +3093,7 @@ def format_summary_line(dataset: Dataset, settings: Settings) -> str:
         for feature in dataset.features
         if is_numeric_feature(feature) and count_distinct_numbers(feature) >= 3
     ]
-    for split_type, heading in ("thresholds", "by threshold"), ("values", "by value"):
+    for split_type, heading in ("threshold", "by threshold"), ("multiway", "by value"):
         names = [
             feature.name for feature in features if dataset.split_types[feature.index] == split_type
         ]
@@ -3292,11 +3112,11 @@ def annotate_best_and_ties(
 ) -> dict[int, str]:
     """Return `best` for the best feature, and `tie` for each that ties with it, by index."""
     best_index = select_best_feature(feature_scores, criterion)
-    best_key = get_rank_key(feature_scores[best_index], criterion)
+    best_key = feature_scores[best_index].compute_rank(criterion)
     return {
         index: "best" if index == best_index else "tie"
         for index, split_scores in feature_scores.items()
-        if get_rank_key(split_scores, criterion) == best_key
+        if split_scores.compute_rank(criterion) == best_key
     }
 
 
@@ -3325,7 +3145,7 @@ def render_table(dataset: Dataset, settings: Settings) -> Iterator[str]:
     rows = [["index", "name", "values", *SCORE_HEADINGS.values(), ""]]
     for feature in dataset.features:
         split_scores, name = feature_scores[feature.index], feature.name
-        if split_scores.split_type != "values":
+        if split_scores.threshold is not None:
             name += " " + format_branch_condition(split_scores, LEFT)
         rows.append(
             [
@@ -3423,7 +3243,7 @@ def render_steps(dataset: Dataset, settings: Settings) -> Iterator[str]:
             for branch, child in node.partition_rows(index, split_scores).items():
                 condition = format_branch_condition(split_scores, branch)
                 yield f"    {condition}: {format_node_summary(child, settings.digits)}"
-            if split_scores.split_type != "values":
+            if split_scores.threshold is not None:
                 yield from render_split_candidates(node, index, settings)
 
 
@@ -3433,7 +3253,7 @@ def render_split_candidates(node: Node, feature_index: int, settings: Settings) 
     split_type = node.split_types[feature_index]
     distinct_values = set(column)
     candidate_count = len(distinct_values)
-    if split_type == "thresholds":  # one for each gap between the numbers
+    if split_type == "threshold":  # one for each gap between the numbers
         candidate_count -= len(filter_strings(distinct_values)) + 1
     if candidate_count > MAX_LISTED_CANDIDATES:
         return
@@ -3478,7 +3298,7 @@ def render_mermaid(dataset: Dataset, settings: Settings) -> Iterator[str]:
             edges[child] = f'n{node_id} -->|"{escape_mermaid_text(condition)}"| '
         label_counts = sort_label_counts(node.counts)
         lines = [
-            f"entropy = {rounded(compute_entropy(node.counts.values()), settings.digits)}",
+            f"entropy = {rounded(entropy(node.counts), settings.digits)}",
             f"rows = {len(node.rows)}",
             ", ".join(f"{escape_mermaid_text(label)}: {count}" for label, count in label_counts),
             f"label = {escape_mermaid_text(node.label)}",
@@ -3537,73 +3357,48 @@ def render_output(dataset: Dataset, settings: Settings) -> tuple[list[str], list
     return lines, []
 
 
-# ==== 7. Submission generator ====
+# ==== 8. Submission generator ====
 
-LIBRARY_END_HEADING: Final = "# ==== 2. Records ===="
-PRIVATE_ATTRIBUTES: Final = frozenset(
-    {
-        "branch_sizes",
-        "joint_counts",
-        "label_counts",
-        "marker_counts",
-        "row_count",
-        "split_type",
-        "split_types",
-        "total_gain",
-    }
-)
-SUBMISSION_TEMPLATE: Final = """\
+MINIMAL_SUBMISSION_TEMPLATE: Final = """\
+# Generated by solve.py --submission minimal. Start reading at solve_judge_input, at the end.
+import sys
+{library}
+
+print(solve_judge_input(sys.stdin.read()))"""
+FULL_SUBMISSION_TEMPLATE: Final = """\
 # Generated by solve.py --submission. It answers the gain and gain ratio problems.
-# For another problem, replace the last line with your own input and output.
-# The names in between are shortened to fit size limits; solve.py has the readable source.
-# Each row ends in its label. Public functions:
-{signatures}
-# Scores have: {score_fields} threshold
-# Nodes have: rows counts label children (by value, or LEFT and RIGHT) feature split
+# For another problem, replace the last line with your own input and output. The public functions
+# end _create_library, which keeps the other names apart from yours. Each row ends in its label.
 def _create_library():
 {library}
-\treturn {public_names}
+    return {public_names}
+
 {public_names} = _create_library()
 del _create_library
 print(solve_judge_input(__import__("sys").stdin.read()))"""
 
-OPTIONAL_SPACE_PATTERN: Final = r"""(?x)
-    (?P<string> "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' )    # matched so that its spaces stay
-  | (?<=[^\w'"]) \x20 | \x20 (?=[^\w'"])                   # a space beside an operator: a + b
-"""
-SIMPLE_BLOCK_PATTERN: Final = r"""(?mx)
-    : (?= \n (?P<indentation>\t+) )                 # the end of a header, such as `if a:`
-    (?P<body> (?: \n (?P=indentation) .* (?<!:) $ )++ )     # lines that open no block
-    (?! \n (?P=indentation) )                       # and no other line in the block
-"""
 
-
-def render_submission(source: str) -> list[str]:
-    """Return the lines of a standalone Python 3.6 program with the library of `source`.
-
-    The library is wrapped in one function, so that no global of the user's can shadow its names.
-    """
-    module = ast.parse(source.partition(LIBRARY_END_HEADING)[0])
-    for node in ast.walk(module):
-        remove_annotations_and_docstring(node)
-    body = [statement for statement in module.body if not is_module_header(statement)]
-    module.body = [*build_imports(module, body), *body]
-    shorten_private_names(module)
-    signatures = [
-        f"#   {statement.name}({ast.unparse(statement.args)})"
-        for statement in body
-        if isinstance(statement, ast.FunctionDef) and statement.name in __all__
-    ]
-    return SUBMISSION_TEMPLATE.format(
-        signatures="\n".join(signatures),
-        score_fields=" ".join(SCORE_FIELDS),
-        library=format_function_body(module),
-        public_names=", ".join(__all__),
+def render_submission(source: str, is_minimal: bool) -> list[str]:
+    """Return the lines of a Python 3.6 program with section 1 of `source`, or sections 1 and 2."""
+    header, *sections = re.split("(?m)^# ==== .*", source)
+    if not sections:
+        raise InputError("--submission can't read the source of solve.py; run it from a file")
+    library = ast.parse("".join(sections[:1] if is_minimal else sections[:2]))
+    for node in ast.walk(library):
+        remove_annotations(node)
+    statements = ast.parse(header).body
+    if not is_minimal:  # the user's code may rebind a builtin, as in `max = 0`
+        statements.append(ast.ImportFrom("builtins", list(map(ast.alias, dir(builtins))), level=0))
+    code = "\n".join([*render_imports(statements, library), ast.unparse(library)])
+    if is_minimal:
+        return MINIMAL_SUBMISSION_TEMPLATE.format(library=code).splitlines()
+    return FULL_SUBMISSION_TEMPLATE.format(
+        library=textwrap.indent(code, "    "), public_names=", ".join(__all__)
     ).splitlines()
 
 
-def remove_annotations_and_docstring(node: ast.AST) -> None:
-    """Remove from `node`, in place, the annotations, type aliases and docstring that it holds."""
+def remove_annotations(node: ast.AST) -> None:
+    """Remove from `node`, in place, the annotations and type aliases that it holds."""
     if isinstance(node, ast.arg):
         node.annotation = None
     if isinstance(node, ast.FunctionDef):
@@ -3612,98 +3407,27 @@ def remove_annotations_and_docstring(node: ast.AST) -> None:
         statements: list[ast.stmt] = []
         for statement in node.body:
             match statement:
-                case ast.TypeAlias() | ast.AnnAssign(value=None) | ast.Expr(ast.Constant()):
-                    pass
                 case ast.AnnAssign(target=target, value=ast.expr() as value):
                     statements.append(ast.Assign([target], value, lineno=statement.lineno))
+                case ast.TypeAlias() | ast.AnnAssign():
+                    pass
                 case _:
                     statements.append(statement)
-        node.body = statements or [ast.Pass()]
+        node.body = statements
 
 
-def is_module_header(statement: ast.stmt) -> bool:
-    """Return whether `statement` is an import, or assigns a dunder name such as `__all__`."""
-    is_import = isinstance(statement, ast.Import | ast.ImportFrom)
-    return is_import or ast.unparse(statement).startswith("__")
+def render_imports(header: list[ast.stmt], library: ast.Module) -> Iterator[str]:
+    """Yield an eager import for the names that `library` takes from the imports of `header`."""
+    name_nodes = [node for node in ast.walk(library) if isinstance(node, ast.Name)]
+    used_names = {node.id for node in name_nodes if isinstance(node.ctx, ast.Load)}
+    for statement in header:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            statement.names = [alias for alias in statement.names if alias.name in used_names]
+            if statement.names:
+                yield ast.unparse(statement).removeprefix("lazy ")
 
 
-def build_imports(module: ast.Module, body: list[ast.stmt]) -> Iterator[ast.ImportFrom]:
-    """Yield an eager import for the names that `body` takes from the imports of `module`.
-
-    Builtins are imported too, because the user's code may rebind one, as in `max = 0`.
-    """
-    nodes = chain.from_iterable(map(ast.walk, body))
-    used_names = {node.id for node in nodes if isinstance(node, ast.Name)}
-    builtins_import = ast.ImportFrom("builtins", list(map(ast.alias, dir(builtins))), level=0)
-    for statement in [builtins_import, *module.body]:
-        if isinstance(statement, ast.ImportFrom):
-            aliases = [alias for alias in statement.names if alias.name in used_names]
-            if aliases:
-                yield ast.ImportFrom(statement.module, aliases, level=0)
-
-
-def shorten_private_names(module: ast.Module) -> None:
-    """Shorten, in place, the names of the private functions, variables and fields of `module`.
-
-    A name has the same replacement in every scope, so every reference keeps its meaning.
-    """
-    short_names = dict(zip(list_private_names(module), iter_short_names()))
-    for statement in module.body:
-        # The user's code may pass a public function's parameters by keyword.
-        kept_names = set()
-        if isinstance(statement, ast.FunctionDef):
-            if statement.name in __all__:
-                kept_names = {parameter.arg for parameter in statement.args.args}
-            statement.name = short_names.get(statement.name, statement.name)
-        for node in ast.walk(statement):
-            if isinstance(node, ast.arg) and node.arg not in kept_names:
-                node.arg = short_names.get(node.arg, node.arg)
-            elif isinstance(node, ast.Name) and node.id not in kept_names:
-                node.id = short_names.get(node.id, node.id)
-            elif isinstance(node, ast.Attribute) and node.attr in PRIVATE_ATTRIBUTES:
-                node.attr = short_names[node.attr]
-
-
-def list_private_names(module: ast.Module) -> list[str]:
-    """Return the names that `module` defines and could change, the most frequently used first."""
-    defined_names = {node.name for node in module.body if isinstance(node, ast.FunctionDef)}
-    defined_names.update(PRIVATE_ATTRIBUTES)
-    reserved_names = set(__all__)
-    use_counts: Counter[str] = Counter()
-    for node in ast.walk(module):
-        match node:
-            case ast.arg(arg=name) | ast.Name(id=name, ctx=ast.Store()):
-                defined_names.add(name)
-            case ast.Name(id=name):
-                use_counts[name] += 1
-            case ast.keyword(arg=str(name)):  # a call passes this parameter by name
-                reserved_names.add(name)
-    return sorted(defined_names - reserved_names, key=lambda name: (-use_counts[name], name))
-
-
-def iter_short_names() -> Iterator[str]:
-    """Yield a to Z, then a0 to Z0, and so on to Z9. None of them is a keyword or a builtin."""
-    for suffix in ["", *"0123456789"]:
-        for letter in ascii_letters:
-            yield letter + suffix
-
-
-def format_function_body(module: ast.Module) -> str:
-    """Return the code of `module` with little whitespace, indented one level by tabs."""
-    lines = []
-    for line in filter(None, ast.unparse(module).splitlines()):
-        code = line.lstrip()
-        indentation_level = (len(line) - len(code)) // 4 + 1
-        lines.append("\t" * indentation_level + re.sub(OPTIONAL_SPACE_PATTERN, r"\g<string>", code))
-    return re.sub(SIMPLE_BLOCK_PATTERN, join_block_lines, "\n".join(lines))
-
-
-def join_block_lines(block: re.Match[str]) -> str:
-    """Return a block of simple statements as the rest of its header's line: `:a=1;b=2`."""
-    return ":" + ";".join(line.lstrip() for line in block["body"].strip().splitlines())
-
-
-# ==== 8. Command line ====
+# ==== 9. Command line ====
 
 EXIT_SUCCESS: Final = 0
 EXIT_INPUT_ERROR: Final = 2
@@ -3761,9 +3485,10 @@ def build_argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.add_argument(
         "--submission",
-        dest="prints_submission",
-        action="store_true",
-        help="print a program for an online judge and exit",
+        nargs="?",
+        choices=("full", "minimal"),
+        const="full",
+        help="print a program for an online judge and exit;\nfull (default) has the whole library",
     )
     add_input_arguments(parser.add_argument_group("input"))
     add_scoring_arguments(parser.add_argument_group("scoring"))
@@ -3774,7 +3499,11 @@ def build_argument_parser() -> argparse.ArgumentParser:
 def add_input_arguments(group: argparse._ArgumentGroup) -> None:
     """Add the arguments that say what to read, and the role of each column."""
     group.add_argument(
-        "input_path", nargs="?", default="-", metavar="FILE", help="default: standard input"
+        "input_path",
+        nargs="?",
+        default=argparse.SUPPRESS,
+        metavar="FILE",
+        help="default: standard input",
     )
     group.add_argument("--encoding", metavar="NAME", help="such as gbk or cp1252; default: utf-8")
     group.add_argument(
@@ -3845,6 +3574,8 @@ def parse_options(arguments: list[str]) -> Options:
         return Options()
     parser = build_argument_parser()
     options = parser.parse_args(arguments, Options())
+    if options.submission and len(vars(options)) > 1:  # vars() has only the arguments given
+        parser.error("--submission takes no FILE and no other option")
     # Only whole fields are allowed, because str.format would also evaluate {name.__class__}.
     fields = [f"{{{field}}}" for field in TEMPLATE_FIELDS]
     literal_text = re.sub("|".join(["{{", "}}", *fields]), "", options.template or "")
@@ -3932,9 +3663,9 @@ def write_stderr(lines: list[str]) -> None:
 
 def run_command(options: Options) -> None:
     """Read the input, and write the result and any messages."""
-    if options.prints_submission:
-        source = read_input(__file__, "utf-8").decode()
-        write_lines(sys.stdout, render_submission(source))
+    if options.submission:
+        source = "".join(linecache.getlines(main.__code__.co_filename, globals()))
+        write_lines(sys.stdout, render_submission(source, options.submission == "minimal"))
         return
     data = read_input(options.input_path, options.encoding)
     query_data = None

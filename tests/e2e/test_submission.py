@@ -1,4 +1,4 @@
-"""The program that --submission prints, as a judge runs it.
+"""The programs that --submission prints, as a judge runs them.
 
 SUBMISSION_PYTHONS may list more interpreters, separated as in PATH. CI lists 3.6 and 3.9.
 """
@@ -12,6 +12,7 @@ from random import Random
 
 import pytest
 from support.runners import (
+    COMMAND,
     PROJECT_ROOT,
     SAMPLES_DIRECTORY,
     get_stdout,
@@ -26,6 +27,9 @@ from support.serializers import format_array, format_counted_rows
 import solve
 
 PYTHONS = [sys.executable, *filter(None, os.getenv("SUBMISSION_PYTHONS", "").split(os.pathsep))]
+SOURCE = (PROJECT_ROOT / "solve.py").read_text("utf-8")
+
+for_each_variant = pytest.mark.parametrize("variant", ["minimal", "full"])
 
 STUMP_CODE = """
 import json
@@ -86,14 +90,16 @@ def run_program(request, tmp_path):
     return run_source
 
 
+@for_each_variant
 @pytest.mark.parametrize("name", ["gain_ratio", "gain_1", "gain_2"])
-def test_submission_answers_sample(run_program, name):
+def test_submission_answers_sample(run_program, variant, name):
     input_text = (SAMPLES_DIRECTORY / f"{name}.in").read_text()
     expected = (SAMPLES_DIRECTORY / f"{name}.out").read_text()
-    assert run_program(get_submission_source(), input_text) == (0, expected, "")
+    assert run_program(get_submission_source(variant), input_text) == (0, expected, "")
 
 
-def test_submission_matches_command_line_on_random_input(run_program):
+@for_each_variant
+def test_submission_matches_command_line_on_random_input(run_program, variant):
     # Hypothesis would start a process per example. One process takes all these inputs.
     rng = Random(0)
     domains = [[0, 1], [0, 1, 2], [7], range(-9, 40), ["1", "1.0", "0.5", "0.50"], ["'a'", "'b'"]]
@@ -104,7 +110,8 @@ def test_submission_matches_command_line_on_random_input(run_program):
         texts.append(serialize(transpose_columns(columns)))
     user_code = "import json\nfor text in json.loads(input()): print(solve_judge_input(text))"
     expected = "".join(get_stdout(text) + "\n" for text in texts)
-    assert run_program(replace_last_line(user_code), json.dumps(texts)) == (0, expected, "")
+    source = replace_last_line(user_code, variant)
+    assert run_program(source, json.dumps(texts)) == (0, expected, "")
 
 
 def test_submission_matches_imported_library(run_program):
@@ -145,17 +152,61 @@ def test_submission_defines_only_public_globals(run_program):
     assert run_program(replace_last_line(user_code)).stdout.split() == sorted(solve.__all__)
 
 
-def test_submission_is_ascii_and_within_size_limit():
-    source = get_submission_source()
-    assert source.isascii() and len(source.replace("\n", "\r\n")) <= 15_000
+@pytest.mark.parametrize("variant, max_bytes", [("minimal", 10_000), ("full", 50_000)])
+def test_submission_is_ascii_and_within_size_limit(variant, max_bytes):
+    source = get_submission_source(variant)
+    assert source.isascii() and len(source.replace("\n", "\r\n")) <= max_bytes
 
 
-def test_submission_keeps_every_string_of_library():
-    def collect_strings(module):
-        constants = [node.value for node in ast.walk(module) if isinstance(node, ast.Constant)]
-        return {constant for constant in constants if isinstance(constant, str)}
+def test_minimal_submission_is_short_and_unwrapped():
+    lines = get_submission_source("minimal").splitlines()
+    assert len(lines) <= 230 and "def solve_judge_input(text):" in lines
 
-    submission_strings = collect_strings(ast.parse(get_submission_source()))
-    source_strings = collect_strings(ast.parse((PROJECT_ROOT / "solve.py").read_text("utf-8")))
-    assert " must not be empty" in submission_strings
-    assert submission_strings - source_strings == {"sys"}
+
+@for_each_variant
+def test_submission_keeps_names_and_docstrings(variant):
+    def collect_docstrings(source):
+        return {
+            (node.name, ast.get_docstring(node))
+            for node in ast.walk(ast.parse(source))
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name != "_create_library"
+        }
+
+    docstrings = collect_docstrings(get_submission_source(variant))
+    assert "Scores" in dict(docstrings) and docstrings <= collect_docstrings(SOURCE)
+
+
+def test_submission_defaults_to_full():
+    assert run_cli("", "--submission").stdout == get_submission_source("full")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--submission", "--by", "gini"],
+        ["--submission", "minimal", "--encoding", "utf-8"],
+        ["--submission", "data.csv"],
+        ["-", "--submission"],
+    ],
+)
+def test_submission_rejects_other_arguments(arguments):
+    status, stdout, stderr = run_cli("", *arguments)
+    assert (status, stdout) == (2, "") and "--submission" in stderr.splitlines()[-1]
+
+
+def test_submission_ignores_last_result_of_repl():
+    code = "import builtins, solve; builtins._ = 1; solve.main(['--submission'])"
+    result = run_cli("", command=[sys.executable, "-c", code], cwd=PROJECT_ROOT)
+    assert result.stdout == get_submission_source()
+
+
+def test_submission_reads_source_with_bom_and_crlf(tmp_path):
+    (tmp_path / "copy.py").write_text(SOURCE, "utf-8-sig", newline="\r\n")
+    result = run_cli("", "--submission", command=[COMMAND[0], tmp_path / "copy.py"])
+    assert result.stdout == get_submission_source()
+
+
+@pytest.mark.parametrize("script", ["-", "/dev/stdin"] if os.name == "posix" else ["-"])
+def test_submission_from_piped_source_gives_one_error(script):
+    status, stdout, stderr = run_cli(SOURCE, "--submission", command=[COMMAND[0], script])
+    assert (status, stdout, len(stderr.splitlines())) == (2, "", 1) and "source" in stderr

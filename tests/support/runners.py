@@ -117,10 +117,10 @@ def parse_rows(text):
 
 
 @cache
-def get_submission_source():
-    return run_cli("", "--submission").stdout
+def get_submission_source(variant="full"):
+    return run_cli("", "--submission", variant).stdout
 
 
-def replace_last_line(user_code):
+def replace_last_line(user_code, variant="full"):
     """Return the submission with `user_code` in place of its last line."""
-    return "".join(get_submission_source().splitlines(keepends=True)[:-1]) + user_code
+    return "".join(get_submission_source(variant).splitlines(keepends=True)[:-1]) + user_code

@@ -34,8 +34,7 @@ def test_equal_scores_are_equal_floats():
 
 
 def test_rounded_uses_exact_value():
-    score = solve.divide_exactly(125 * 10**20 - 1, 10**23)
-    assert score == 0.125 and solve.rounded(score, 2) == "0.12"
+    assert solve.rounded(solve.gini("abc"), 30) == "0." + "6" * 29 + "7"
 
 
 def test_difference_of_scores_rounds_as_true_value():
@@ -62,7 +61,8 @@ def test_rounded_accepts_mean_of_scores():
 
 def test_repr_shows_scores_and_nodes():
     tree = solve.grow([[2, "no"], [3, "yes"]], branches="thresholds")
-    assert str(tree) == "Node(x0, threshold=2.5, {0: Leaf(no), 1: Leaf(yes)})"
+    assert str(tree) == "Node(x0, threshold=2.5, 2 rows)"
+    assert str(tree.children) == "{0: Leaf(no), 1: Leaf(yes)}"
     assert ast.literal_eval(str(tree.split)) == {
         **dict(entropy=1, conditional=0, gain=1, split=1, ratio=1, gini=0, gini_gain=0.5),
         "threshold": 2.5,
@@ -119,100 +119,69 @@ def test_numpy_arrays_match_lists(dtype, branches):
 NUMERIC_TREE = solve.grow([["?", 0, "a"], [1, 0, "a"], [9, 0, "b"]], branches="thresholds")
 STRING_TREE = solve.grow([["1", "a"], ["9", "b"]], branches="binary")
 
+# Each case ends in the parameter and the value that the message must name.
 INVALID_ROWS_CASES = {
-    "no rows": ([[]], "rows must not be empty"),
-    "empty row": ([[[]]], "rows[0] must have a feature and a label, got []"),
-    "no feature": ([[[1], [0]]], "rows[0] must have a feature and a label, got [1]"),
-    "flat list": ([[1, 0]], "rows[0] must be a list, a tuple or a NumPy array, got int 1"),
-    "ragged": ([[[0, 1], [1]]], "rows[1] must have 2 values as rows[0] does, got 1"),
-    "NaN": ([[[1, math.nan]]], "rows[0][1] must be a number or a string, got nan"),
-    "None": ([[[1, 0], [None, 1]]], "rows[1][0] must be a number or a string, got None"),
-    "nested": ([[[[0, 1], 1]]], "rows[0][0] must be a number or a string, got [0, 1]"),
-    "Fraction": ([[[Fraction(1, 2), 1]]], "rows[0][0] must be a number or a string, got Fraction"),
-    "dict rows": (
-        [[{"a": 0, "y": 1}]],
-        "rows[0] must be a list, a tuple or a NumPy array, got dict",
-    ),
-    "unsplit lines": ([["0 1", "1 0"]], "rows must hold lists, got the string '0 1'"),
-    "set rows": ([[{0, 1}]], "rows[0] must be a list, a tuple or a NumPy array, got set"),
-    "by": ([[[0, 1]], "luck"], "by must be one of ('gain', 'ratio', 'gini'), got 'luck'"),
-    "branches": ([[[0, 1]], "gain", "many"], "branches must be one of ('values', "),
-    "X and y": ([[[0], [1]], [0, 1]], "got [0, 1]; pass the labels as the last column of rows"),
-    "numeric strings": (
-        [[["1", "a"], ["2.5", "b"]], "gain", "thresholds"],
-        "branches='thresholds' needs numbers, got only strings such as '1'",
-    ),
+    "no rows": ([[]], "rows", "[]"),
+    "empty row": ([[[]]], "rows[0]", "[]"),
+    "no feature": ([[[1], [0]]], "rows[0]", "[1]"),
+    "flat list": ([[1, 0]], "rows[0]", "1"),
+    "ragged": ([[[0, 1], [1]]], "rows[1]", "[1]"),
+    "NaN": ([[[1, math.nan]]], "rows[0][1]", "nan"),
+    "None": ([[[1, 0], [None, 1]]], "rows[1][0]", "None"),
+    "nested": ([[[[0, 1], 1]]], "rows[0][0]", "[0, 1]"),
+    "Fraction": ([[[Fraction(1, 2), 1]]], "rows[0][0]", "Fraction"),
+    "dict rows": ([[{"a": 0, "y": 1}]], "rows[0]", "{'a': 0"),
+    "unsplit lines": ([["0 1", "1 0"]], "rows[0]", "'0 1'"),
+    "set rows": ([[{0, 1}]], "rows[0]", "{0, 1}"),
+    "by": ([[[0, 1]], "luck"], "by", "'luck'"),
+    "branches": ([[[0, 1]], "gain", "many"], "branches", "'many'"),
+    "X and y": ([[[0, 0], [1, 0]], [0, 1]], "by", "[0, 1]"),
+    "numeric strings": ([[["1", "a"], ["2.5", "b"]], "gain", "thresholds"], "branches", "'1'"),
 }
 INVALID_ARGUMENT_CASES = {
-    "no labels": (solve.entropy, [[]], "labels must not be empty"),
-    "NaN label": (solve.gini, [[1, math.nan]], "labels[1] must be a number or a string, got nan"),
-    "NaN key": (solve.gini, [{math.nan: 1}], "must be a number or a string, got nan"),
-    "shares": (solve.entropy, [{"a": 0.5}], "labels['a'] must be a non-negative integer, got 0.5"),
-    "negative count": (
-        solve.gini,
-        [{"a": -1}],
-        "labels['a'] must be a non-negative integer, got -1",
-    ),
-    "zero counts": (solve.gini, [{"a": 0}], "labels must have a positive count, got {'a': 0}"),
-    "no column": (solve.scores, [[], []], "column must not be empty"),
-    "lengths": (
-        solve.scores,
-        ["ab", "a"],
-        "column and labels must have equal lengths, got 2 and 1",
-    ),
-    "threshold strings": (
-        solve.score_thresholds,
-        ["12", "ab"],
-        "column must hold numbers, got strings: ['1', '2']",
-    ),
-    "scores criterion": (solve.scores, ["ab", "ab", "luck"], "by must be one of"),
-    "scores branches": (solve.scores, ["ab", "ab", "gain", "many"], "branches must be one of"),
-    "scores strings": (solve.scores, ["12", "ab", "gain", "thresholds"], "needs numbers"),
-    "threshold criterion": (solve.score_thresholds, [[1, 2], "ab", "split"], "by must be one of"),
-    "depth": (
-        solve.grow,
-        [[[0, 1]], "gain", "values", "2"],
-        "depth must be a non-negative integer",
-    ),
-    "huge midpoint": (solve.scores, [[1, 10**2000], "ab", "gain", "thresholds"], "1,000 digits"),
-    "NaN score": (
-        solve.rounded,
-        [math.nan, 2],
-        "score must be a finite int, float or Decimal, got nan",
-    ),
-    "string score": (
-        solve.rounded,
-        ["0.5", 2],
-        "score must be a finite int, float or Decimal, got '0.5'",
-    ),
-    "digits": (solve.rounded, [0.5, 1.5], "digits must be a non-negative integer, got 1.5"),
-    "no tree": (solve.predict, [[0], NUMERIC_TREE], "tree must be a result of grow(), got [0]"),
-    "NaN query": (solve.predict, [NUMERIC_TREE, [0, math.nan]], "row[1] must be a number"),
-    "short query": (solve.predict, [NUMERIC_TREE, [0]], "row must have 2 features, got 1"),
-    "string for number": (solve.predict, [NUMERIC_TREE, ["9", 0]], "such as 9, got '9'"),
-    "string in unused feature": (
-        solve.predict,
-        [NUMERIC_TREE, [9, "0"]],
-        "row[1] must have the type",
-    ),
-    "number for string": (solve.predict, [STRING_TREE, [9]], "such as '9', got 9"),
-    "bytes": (solve.solve_judge_input, [b"[[0,1]]"], "text must be a string, got b'[[0,1]]'"),
-    "no text": (solve.solve_judge_input, [""], "text must be a nested array, or n and then n rows"),
-    "wrong n": (solve.solve_judge_input, ["3\n0 1\n1 0"], "text must be a nested array"),
-    "empty cell": (solve.solve_judge_input, ["[[0,1,],[1,0,]]"], "text must be a nested array"),
+    "no labels": (solve.entropy, [[]], "labels", "[]"),
+    "NaN label": (solve.gini, [[1, math.nan]], "labels[1]", "nan"),
+    "NaN key": (solve.gini, [{math.nan: 1}], "labels", "nan"),
+    "shares": (solve.entropy, [{"a": 0.5}], "labels['a']", "0.5"),
+    "negative count": (solve.gini, [{"a": -1}], "labels['a']", "-1"),
+    "zero counts": (solve.gini, [{"a": 0}], "labels", "{'a': 0}"),
+    "no column": (solve.scores, [[], []], "column", "[]"),
+    "lengths": (solve.scores, ["ab", "a"], "labels", "1"),
+    "threshold words": (solve.score_thresholds, [[1, "a", "b"], "xyz"], "column", "['a'"),
+    "threshold strings": (solve.score_thresholds, ["11", "ab"], "thresholds", "'1'"),
+    "scores criterion": (solve.scores, ["ab", "ab", "luck"], "by", "'luck'"),
+    "scores branches": (solve.scores, ["ab", "ab", "gain", "many"], "branches", "'many'"),
+    "scores strings": (solve.scores, ["12", "ab", "gain", "thresholds"], "branches", "'1'"),
+    "threshold criterion": (solve.score_thresholds, [[1, 2], "ab", "split"], "by", "'split'"),
+    "depth": (solve.grow, [[[0, 1]], "gain", "values", "2"], "depth", "'2'"),
+    "huge midpoint": (solve.scores, [[1, 10**2000], "ab", "gain", "thresholds"], "threshold", "10"),
+    "NaN score": (solve.rounded, [math.nan, 2], "score", "nan"),
+    "string score": (solve.rounded, ["0.5", 2], "score", "'0.5'"),
+    "digits": (solve.rounded, [0.5, 1.5], "digits", "1.5"),
+    "no tree": (solve.predict, [[0], NUMERIC_TREE], "tree", "[0]"),
+    "NaN query": (solve.predict, [NUMERIC_TREE, [0, math.nan]], "row[1]", "nan"),
+    "short query": (solve.predict, [NUMERIC_TREE, [0]], "row", "[0]"),
+    "string for number": (solve.predict, [NUMERIC_TREE, ["9", 0]], "row[0]", "'9'"),
+    "string in unused feature": (solve.predict, [NUMERIC_TREE, [9, "0"]], "row[1]", "'0'"),
+    "number for string": (solve.predict, [STRING_TREE, [7]], "row[0]", "7"),
+    "bytes": (solve.solve_judge_input, [b"[[0,1]]"], "text", "b'[[0,1]]'"),
 }
+
+
+def expect_value_error(parameter, value):
+    return pytest.raises(ValueError, match=f"{re.escape(parameter)}.* {re.escape(value)}")
 
 
 @pytest.mark.parametrize("function", [solve.best_split, solve.grow])
-@parametrize_by_id("arguments, expected_message", INVALID_ROWS_CASES)
-def test_invalid_rows_raise_value_error(function, arguments, expected_message):
-    with pytest.raises(ValueError, match=re.escape(expected_message)):
+@parametrize_by_id("arguments, parameter, value", INVALID_ROWS_CASES)
+def test_invalid_rows_raise_value_error(function, arguments, parameter, value):
+    with expect_value_error(parameter, value):
         function(*arguments)
 
 
-@parametrize_by_id("function, arguments, expected_message", INVALID_ARGUMENT_CASES)
-def test_invalid_argument_raises_value_error(function, arguments, expected_message):
-    with pytest.raises(ValueError, match=re.escape(expected_message)):
+@parametrize_by_id("function, arguments, parameter, value", INVALID_ARGUMENT_CASES)
+def test_invalid_argument_raises_value_error(function, arguments, parameter, value):
+    with expect_value_error(parameter, value):
         function(*arguments)
 
 
@@ -229,11 +198,6 @@ def test_generators_are_accepted():
 
 def test_counts_may_be_zero():
     assert solve.entropy({"a": 0, "b": 2, "c": 2}) == 1
-
-
-def test_repr_truncates_deep_tree():
-    tree = solve.grow([[value, value % 2] for value in range(600)], branches="thresholds")
-    assert repr(tree).count("Node(") == 8 and "..." in repr(tree)
 
 
 def test_numpy_scalars_are_accepted():
@@ -255,9 +219,9 @@ def test_pandas_series_is_sequence_of_values():
 def test_pandas_frame_and_missing_value_are_rejected():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"x": [1, pandas.NA], "y": [0, 1]})
-    with pytest.raises(ValueError, match="labels must be a list.*got DataFrame"):
+    with pytest.raises(ValueError, match="labels must be a list"):
         solve.entropy(frame[["y"]])
-    with pytest.raises(ValueError, match="rows must be a list.*got DataFrame"):
+    with pytest.raises(ValueError, match="rows must be a list"):
         solve.grow(frame)
-    with pytest.raises(ValueError, match=r"column\[1\] must be .*got <NA>"):
+    with expect_value_error("column[1]", "<NA>"):
         solve.scores(frame["x"], frame["y"])

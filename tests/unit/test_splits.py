@@ -61,8 +61,3 @@ def test_threshold_search_handles_one_label_per_row(by):
 def test_steps_skip_midpoints_of_unlisted_candidates():
     rows = [[n, int(n > 5)] for n in range(40)] + [["1e5000", 1]]  # too large for a midpoint
     assert "<= 5.5" in get_stdout(format_array(rows), show="steps", branches="thresholds")
-
-
-def test_repeated_rows_form_one_group():
-    groups = solve.RowGroups([2, 1] * 50, ["b", "a"] * 50)
-    assert (groups.numbers, groups.labels, groups.counts) == ([1, 2], ["a", "b"], [50, 50])
