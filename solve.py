@@ -382,7 +382,7 @@ def get_sort_key(value: Value) -> tuple[bool, Value]:
 
 def filter_strings(values: Iterable[Value]) -> list[str]:
     """Return the `values` that are strings."""
-    return [value for value in values if isinstance(value, str)]
+    return [value for value in values if type(value) is str]  # faster than isinstance
 
 
 def infer_split_type(values: Iterable[Value], branch_mode: BranchMode) -> SplitType:
@@ -435,12 +435,33 @@ def compute_midpoint(low: Numeric, high: Numeric) -> Numeric:
 # ---- The split search ----
 
 
-def group_rows(column: Column, labels: Column) -> list[RowGroup]:
-    """Return the rows as (value, label, count). Equal rows are merged if a sample has many."""
+def group_rows(
+    column: Column, labels: Column, split_type: SplitType
+) -> tuple[list[RowGroup], list[RowGroup]]:
+    """Return the rows to split as sorted groups, and apart from them a missing-value marker's.
+
+    A group is (value, label, row count). Equal rows are merged only if a sample has many repeats.
+    """
+    groups: Iterable[RowGroup] = zip(column, labels, repeat(1))
     sample = column[: max(MIN_SAMPLE_VALUE_COUNT, len(column) // 8)]
-    if 2 * len(set(sample)) > len(sample):
-        return list(zip(column, labels, repeat(1)))
-    return [(value, label, count) for (value, label), count in Counter(zip(column, labels)).items()]
+    if 2 * len(set(sample)) <= len(sample):
+        groups = [(*pair, count) for pair, count in Counter(zip(column, labels)).items()]
+    number_groups: list[RowGroup] = []
+    string_groups: list[RowGroup] = []
+    for group in groups:
+        (string_groups if type(group[0]) is str else number_groups).append(group)
+    number_groups.sort(key=itemgetter(0))
+    if split_type == "category":
+        return number_groups + sorted(string_groups, key=itemgetter(0)), []
+    return number_groups, string_groups
+
+
+def count_labels(groups: list[RowGroup]) -> ValueCounts:
+    """Return the number of rows in `groups` that have each label."""
+    label_counts: dict[Value, int] = {}
+    for _, label, count in groups:
+        label_counts[label] = label_counts.get(label, 0) + count
+    return label_counts
 
 
 def compute_square(count: int) -> int:
@@ -456,36 +477,24 @@ def tabulate_terms(compute_term: Callable[[int], int], row_count: int) -> list[i
 
 def iter_split_candidates(
     groups: list[RowGroup], split_type: SplitType, criterion: Criterion
-) -> Iterator[tuple[int, int, Any, Any]]:
-    """Yield (impurity, left_size, value, next_value) for each way to split `groups` in two.
+) -> Iterator[tuple[int, int, int, int]]:
+    """Yield (impurity, start, stop, left_size) for each split with groups[start:stop] on its left.
 
-    The left side is `<= value`, or for a category `= value`. The impurity is compute_total_gini
-    or compute_total_entropy, added over both sides. Each of those is a function of a side's size
-    and of a sum of terms, c^2 or c log c for each label count c. So all rows start on the right,
-    and move to the left in sort order; a move changes one term of each side, however many labels
-    there are. A category's rows then move back. A missing-value marker is on neither side.
+    The impurity is compute_total_gini or compute_total_entropy, added over both sides. For each
+    side, those need only its size and a sum of terms: c^2, or c log c, for each label count c.
+    All rows start on the right, and move to the left in sort order. A move changes one term of
+    each side, however many labels there are. After a category's candidate, its rows move back.
     """
-    sorted_groups = sorted(
-        [group for group in groups if not isinstance(group[0], str)], key=itemgetter(0)
-    )
-    if split_type == "category":
-        sorted_groups += sorted(
-            [group for group in groups if isinstance(group[0], str)], key=itemgetter(0)
-        )
-    label_counts: dict[Value, int] = {}
-    for _, label, count in sorted_groups:
-        label_counts[label] = label_counts.get(label, 0) + count
+    label_counts, is_gini = count_labels(groups), criterion == "gini"
     row_count = sum(label_counts.values())
-
-    compute_term = compute_square if criterion == "gini" else compute_n_log_n
-    needs_most_terms = 2 * len(sorted_groups) > row_count
+    compute_term = compute_square if is_gini else compute_n_log_n
+    needs_most_terms = 2 * len(groups) > row_count
     terms = tabulate_terms(compute_term, row_count) if needs_most_terms else Cache(compute_term)
     term_sum = sum(terms[count] for count in label_counts.values())
 
     left_counts: dict[Value, int] = {}
-    left_size, left_term_sum, right_term_sum = 0, 0, term_sum
-    next_values = [*map(itemgetter(0), sorted_groups[1:]), None]
-    for (value, label, count), next_value in zip(sorted_groups, next_values):
+    start, left_size, left_term_sum, right_term_sum = 0, 0, 0, term_sum
+    for stop, (value, label, count) in enumerate(groups, start=1):
         left_count = left_counts.get(label, 0)
         right_count = label_counts[label] - left_count
         left_term_sum += terms[left_count + count] - terms[left_count]
@@ -493,59 +502,66 @@ def iter_split_candidates(
         left_counts[label] = left_count + count
         left_size += count
         right_size = row_count - left_size
-        if value == next_value or right_size == 0:
+        if right_size == 0 or (stop < len(groups) and value == groups[stop][0]):
             continue
         left, right = terms[left_size] - left_term_sum, terms[right_size] - right_term_sum
-        if criterion == "gini":
-            # left / left_size + right / right_size, by one division so that ties stay exact.
+        if is_gini:  # left / left_size + right / right_size, by one division so that ties are exact
             numerator = left * right_size + right * left_size
             impurity = numerator * FIXED_POINT_ONE // (left_size * right_size)
         else:
             impurity = left + right
-        yield impurity, left_size, value, next_value
+        yield impurity, start, stop, left_size
         if split_type == "category":
-            left_counts, left_size, left_term_sum, right_term_sum = {}, 0, 0, term_sum
+            left_counts = {}
+            start, left_size, left_term_sum, right_term_sum = stop, 0, 0, term_sum
+
+
+def compute_threshold(groups: list[RowGroup], stop: int, split_type: SplitType) -> Any:
+    """Return the t of `<= t`, or the v of `= v`, for the candidate that ends at index `stop`."""
+    value = groups[stop - 1][0]
+    return value if split_type == "category" else compute_midpoint(value, groups[stop][0])
 
 
 def find_best_split(
     column: Column, labels: Column, split_type: SplitType, criterion: Criterion
 ) -> SplitScores:
     """Return the scores of the first best split. As in C4.5, gain selects it under "ratio" too."""
-    if split_type == "multiway":
+    best_candidate = None
+    if split_type != "multiway":
+        groups, marker_groups = group_rows(column, labels, split_type)
+        candidates = iter_split_candidates(groups, split_type, criterion)
+        best_candidate = min(candidates, key=itemgetter(0), default=None)
+    if best_candidate is None:
         return SplitScores(Counter(zip(column, labels)), split_type)
-    groups, threshold = group_rows(column, labels), None
-    candidates = iter_split_candidates(groups, split_type, criterion)
-    best_candidate = min(candidates, key=itemgetter(0), default=None)
-    if best_candidate:
-        _, _, value, next_value = best_candidate
-        threshold = value if split_type == "category" else compute_midpoint(value, next_value)
-    branches = assign_branches([group[0] for group in groups], split_type, threshold)
-    joint_counts: dict[tuple[Value, Value], int] = defaultdict(int)
-    for branch, (_, label, count) in zip(branches, groups):
-        joint_counts[branch, label] += count
-    return SplitScores(joint_counts, split_type, threshold)
+    _, start, stop, _ = best_candidate
+    branches = groups[start:stop], groups[:start] + groups[stop:], marker_groups
+    joint_counts: JointCounts = {
+        (branch_index, label): count
+        for branch_index, branch_groups in enumerate(branches)
+        for label, count in count_labels(branch_groups).items()
+    }
+    return SplitScores(joint_counts, split_type, compute_threshold(groups, stop, split_type))
 
 
 def score_split_candidates(
     column: Column, labels: Column, split_type: SplitType, criterion: Criterion
 ) -> Iterator[tuple[Any, ExactScore]]:
     """Yield the threshold, or the category, of each candidate and its score under `criterion`."""
-    marker_labels = [label for value, label in zip(column, labels) if isinstance(value, str)]
-    marker_counts = Counter(marker_labels if split_type == "threshold" else []).values()
+    groups, marker_groups = group_rows(column, labels, split_type)
+    marker_counts = count_labels(marker_groups).values()
     compute_impurity = compute_total_gini if criterion == "gini" else compute_total_entropy
     marker_impurity = compute_impurity(marker_counts) if marker_counts else 0
     marker_size, total_entropy = sum(marker_counts), compute_total_entropy(Counter(labels).values())
-    candidates = iter_split_candidates(group_rows(column, labels), split_type, criterion)
-    for impurity, left_size, value, next_value in candidates:
-        threshold = value if split_type == "category" else compute_midpoint(value, next_value)
-        total = impurity + marker_impurity
-        if criterion != "gini":
-            total = total_entropy - total
+    for impurity, _, stop, left_size in iter_split_candidates(groups, split_type, criterion):
+        impurity += marker_impurity
         if criterion == "ratio":
             branch_sizes = left_size, len(column) - left_size - marker_size, marker_size
-            yield threshold, divide_exactly(total, compute_total_entropy(branch_sizes))
+            score = divide_exactly(total_entropy - impurity, compute_total_entropy(branch_sizes))
+        elif criterion == "gain":
+            score = compute_mean(total_entropy - impurity, len(column))
         else:
-            yield threshold, compute_mean(total, len(column))
+            score = compute_mean(impurity, len(column))
+        yield compute_threshold(groups, stop, split_type), score
 
 
 # ---- The tree ----
@@ -674,7 +690,8 @@ def convert_to_values(argument: Any, name: str) -> list[Value]:
     """Return `argument` as a list of numbers and strings, or raise ValueError."""
     items = convert_to_list(argument, name)
     if not are_plain_values(items):
-        items = list(map(unwrap_numpy, items))
+        # filter_strings tests the exact type, so copy a subclass of str into a plain one.
+        items = ["".join(item) if isinstance(item, str) else unwrap_numpy(item) for item in items]
         for index, item in enumerate(items):
             is_value = isinstance(item, VALUE_TYPES) and not has_nan([item])
             validate_argument(is_value, f"{name}[{index}]", "a number, a string or '?'", item)
