@@ -24,8 +24,8 @@ import io
 import sys
 from collections import Counter, defaultdict
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal, Inexact
-from functools import lru_cache, partial
-from itertools import batched, chain, compress, islice, pairwise, repeat, takewhile, zip_longest
+from functools import cached_property, lru_cache, partial
+from itertools import chain, compress, islice, pairwise, repeat, zip_longest
 from operator import itemgetter, ne
 lazy import argparse  # A SyntaxError here means an old Python: solve.py requires Python 3.15.
 lazy import ast
@@ -306,7 +306,6 @@ LEFT: Final = 0
 RIGHT: Final = 1
 MIN_SAMPLE_VALUE_COUNT: Final = 64
 MIDPOINT_CONTEXT: Final = Context(prec=1000, Emin=-1000, Emax=1000, traps=[Inexact])
-VALUE_TYPES: Final = (int, bool, str, float, Decimal)
 RELIABLE_FLOAT_DIGITS: Final = 15
 
 # ---- Splits ----
@@ -350,9 +349,9 @@ class SplitScores(Scores):
 
     def compute_rank(self, criterion: Criterion) -> int:
         """Extend Scores.compute_rank to the Gini index."""
-        return (
-            self.gini_gain.scaled_value if criterion == "gini" else super().compute_rank(criterion)
-        )
+        if criterion == "gini":
+            return self.gini_gain.scaled_value
+        return super().compute_rank(criterion)
 
     def __repr__(self) -> str:
         return str({name: getattr(self, name) for name in (*SCORE_FIELDS, "threshold")})
@@ -419,10 +418,8 @@ def compute_midpoint(low: Numeric, high: Numeric) -> Numeric:
         total = MIDPOINT_CONTEXT.add(convert_to_decimal(low), convert_to_decimal(high))
         midpoint = MIDPOINT_CONTEXT.divide(total, 2)
     except Inexact:
-        error = MidpointError(
-            f"the threshold between {low!s:.40} and {high!s:.40} has over 1,000 digits;"
-            " rescale the values"
-        )
+        pair = f"{low!s:.40} and {high!s:.40}"
+        error = MidpointError(f"the threshold between {pair} has over 1,000 digits; rescale them")
         error.low = low
         raise error from None
     if not isinstance(low, Decimal) and not isinstance(high, Decimal):
@@ -442,18 +439,20 @@ def group_rows(
 
     A group is (value, label, row count). Equal rows are merged only if a sample has many repeats.
     """
-    groups: Iterable[RowGroup] = zip(column, labels, repeat(1))
+    counts = [1] * len(column)
     sample = column[: max(MIN_SAMPLE_VALUE_COUNT, len(column) // 8)]
     if 2 * len(set(sample)) <= len(sample):
-        groups = [(*pair, count) for pair, count in Counter(zip(column, labels)).items()]
-    number_groups: list[RowGroup] = []
-    string_groups: list[RowGroup] = []
-    for group in groups:
-        (string_groups if type(group[0]) is str else number_groups).append(group)
-    number_groups.sort(key=itemgetter(0))
-    if split_type == "category":
-        return number_groups + sorted(string_groups, key=itemgetter(0)), []
-    return number_groups, string_groups
+        pair_counts = Counter(zip(column, labels))
+        (column, labels), counts = zip(*pair_counts), list(pair_counts.values())
+    number_indices: list[int] = []
+    string_indices: list[int] = []
+    for index, value in enumerate(column):
+        (string_indices if type(value) is str else number_indices).append(index)
+    order = sorted(number_indices, key=column.__getitem__)
+    order += sorted(string_indices, key=column.__getitem__)
+    groups = [(column[index], labels[index], counts[index]) for index in order]
+    marker_start = len(groups) if split_type == "category" else len(number_indices)
+    return groups[:marker_start], groups[marker_start:]
 
 
 def count_labels(groups: list[RowGroup]) -> ValueCounts:
@@ -516,10 +515,11 @@ def iter_split_candidates(
             start, left_size, left_term_sum, right_term_sum = stop, 0, 0, term_sum
 
 
-def compute_threshold(groups: list[RowGroup], stop: int, split_type: SplitType) -> Any:
-    """Return the t of `<= t`, or the v of `= v`, for the candidate that ends at index `stop`."""
-    value = groups[stop - 1][0]
-    return value if split_type == "category" else compute_midpoint(value, groups[stop][0])
+def compute_threshold(groups: list[RowGroup], start: int, stop: int, split_type: SplitType) -> Any:
+    """Return the v of `= v`, or the t of `<= t`, that puts groups[start:stop] on the left."""
+    if split_type == "category":
+        return groups[start][0]
+    return compute_midpoint(groups[stop - 1][0], groups[stop][0])
 
 
 def find_best_split(
@@ -530,7 +530,7 @@ def find_best_split(
     if split_type != "multiway":
         groups, marker_groups = group_rows(column, labels, split_type)
         candidates = iter_split_candidates(groups, split_type, criterion)
-        best_candidate = min(candidates, key=itemgetter(0), default=None)
+        best_candidate = min(candidates, default=None)
     if best_candidate is None:
         return SplitScores(Counter(zip(column, labels)), split_type)
     _, start, stop, _ = best_candidate
@@ -540,7 +540,7 @@ def find_best_split(
         for branch_index, branch_groups in enumerate(branches)
         for label, count in count_labels(branch_groups).items()
     }
-    return SplitScores(joint_counts, split_type, compute_threshold(groups, stop, split_type))
+    return SplitScores(joint_counts, split_type, compute_threshold(groups, start, stop, split_type))
 
 
 def score_split_candidates(
@@ -552,7 +552,7 @@ def score_split_candidates(
     compute_impurity = compute_total_gini if criterion == "gini" else compute_total_entropy
     marker_impurity = compute_impurity(marker_counts) if marker_counts else 0
     marker_size, total_entropy = sum(marker_counts), compute_total_entropy(Counter(labels).values())
-    for impurity, _, stop, left_size in iter_split_candidates(groups, split_type, criterion):
+    for impurity, start, stop, left_size in iter_split_candidates(groups, split_type, criterion):
         impurity += marker_impurity
         if criterion == "ratio":
             branch_sizes = left_size, len(column) - left_size - marker_size, marker_size
@@ -561,7 +561,7 @@ def score_split_candidates(
             score = compute_mean(total_entropy - impurity, len(column))
         else:
             score = compute_mean(impurity, len(column))
-        yield compute_threshold(groups, stop, split_type), score
+        yield compute_threshold(groups, start, stop, split_type), score
 
 
 # ---- The tree ----
@@ -675,25 +675,24 @@ def convert_to_list(argument: Any, name: str) -> list[Any]:
     return items
 
 
-def are_plain_values(items: list[Any]) -> bool:
-    """Return whether all the `items` have one of VALUE_TYPES, and none is NaN."""
-    types = set(map(type, items))
-    return types <= {int, bool, str} or (types.issubset(VALUE_TYPES) and not has_nan(items))
-
-
-def has_nan(values: list[Value]) -> bool:
-    """Return whether one of the `values` is NaN, the only value that differs from itself."""
-    return any(map(ne, values, values))
+def are_values(items: list[Any]) -> bool:
+    """Return whether all the `items` are plain numbers and strings, and none is NaN."""
+    types = set(map(type, items)) - {int, bool, str}
+    try:  # only NaN differs from itself
+        return not types or (types <= {float, Decimal} and not any(map(ne, items, items)))
+    except ArithmeticError:  # and Decimal("sNaN") can't even be compared
+        return False
 
 
 def convert_to_values(argument: Any, name: str) -> list[Value]:
     """Return `argument` as a list of numbers and strings, or raise ValueError."""
     items = convert_to_list(argument, name)
-    if not are_plain_values(items):
+    if not are_values(items):
         # filter_strings tests the exact type, so copy a subclass of str into a plain one.
         items = ["".join(item) if isinstance(item, str) else unwrap_numpy(item) for item in items]
         for index, item in enumerate(items):
-            is_value = isinstance(item, VALUE_TYPES) and not has_nan([item])
+            is_nan = isinstance(item, (float, Decimal)) and Decimal(item).is_nan()
+            is_value = isinstance(item, (int, float, Decimal, str)) and not is_nan
             validate_argument(is_value, f"{name}[{index}]", "a number, a string or '?'", item)
     return items
 
@@ -740,12 +739,12 @@ def create_root(rows: Any, by: Criterion, branches: BranchMode) -> Node:
     rows = convert_to_list(rows, "rows")
     validate_argument(not isinstance(rows[0], str), "rows[0]", "split into values", rows[0])
     are_sequences = set(map(type, rows)) <= {list, tuple}
-    if not are_sequences or not are_plain_values(list(chain.from_iterable(rows))):
+    if not are_sequences or not are_values(list(chain.from_iterable(rows))):
         rows = [convert_to_values(row, f"rows[{index}]") for index, row in enumerate(rows)]
     validate_argument(len(rows[0]) >= 2, "rows[0]", "features and a label", rows[0])
-    for index, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            validate_argument(False, f"rows[{index}]", f"{len(rows[0])} values, as rows[0] is", row)
+    if len(set(map(len, rows))) > 1:
+        for index, row in enumerate(rows):
+            validate_argument(len(row) == len(rows[0]), f"rows[{index}]", "as long as rows[0]", row)
     # A multiway split doesn't depend on the values, so one row is enough to list the features.
     *columns, _ = zip(*rows[:1]) if branches == "values" else zip(*rows)
     return Node(rows, resolve_split_types(columns, by, branches))
@@ -882,15 +881,9 @@ def rounded(score: Numeric, digits: int) -> str:
 # ==== 3. Shared types ====
 
 type InputFormat = Literal["array", "counted", "table"]
-type OutputFormat = Literal["template", "table", "steps", "tree", "mermaid", "predictions"]
-type LineNumbers = Sequence[int]  # of each row, from 1; in an array they are row numbers
 
 MISSING_VALUE: Final = "?"
-MAX_QUOTED_CHARACTERS: Final = 40
-MAX_LISTED_COLUMN_NAMES: Final = 50
-# Below this row count, values are often unique by chance.
-MIN_HEURISTIC_ROWS: Final = 5
-
+MIN_HEURISTIC_ROWS: Final = 5  # in fewer rows, values are often unique by chance
 CONTROL_CHARACTER_PATTERN: Final = r"""(?x)
     [\x00-\x1f\x7f-\x9f]                            # such as a tab, backspace or ESC
   | [\u2028-\u202e\u2066-\u2069]                    # line separators; text direction controls
@@ -903,7 +896,7 @@ class InputError(Exception):
 
 
 class Options:
-    """The command-line options. None leaves the choice to resolve_settings, or to the parser."""
+    """The command-line options. None leaves the choice to the parser, or to Dataset."""
 
     input_path: str = "-"
     encoding: str = "utf-8"
@@ -914,102 +907,40 @@ class Options:
     criterion: Criterion | None = None
     branch_mode: BranchMode | None = None
     max_depth: int | None = None
-    output_format: OutputFormat | Literal["index", "gain"] | None = None
+    output_format: str | None = None
     template: str | None = None
     query_path: str | None = None
     digits: int | None = None
     submission: Literal["full", "minimal"] | None = None
 
-    @property
-    def has_header(self) -> bool | None:
-        """The value of --header, or None if the parser should detect the header."""
-        return None if self.header is None else self.header == "yes"
-
-
-class Settings:
-    """The `options`, with column names and the defaults of the input format resolved."""
-
-    def __init__(
-        self,
-        options: Options,
-        *,
-        criterion: Criterion,
-        label_index: int,
-        ignored_indices: set[int],
-        kept_indices: set[int],
-        output_format: OutputFormat,
-        template: str,
-        digits: int,
-    ) -> None:
-        self.criterion: Final = criterion
-        self.branch_mode: Final = options.branch_mode  # None: decided for each feature
-        self.max_depth: Final = options.max_depth
-        self.query_path: Final = options.query_path
-        self.label_index: Final = label_index
-        self.ignored_indices: Final = ignored_indices
-        self.kept_indices: Final = kept_indices
-        self.output_format: Final = output_format
-        self.template: Final = template
-        self.digits: Final = digits
-        self.is_label_explicit: Final = bool(options.label_column)
-        self.is_header_explicit: Final = options.header is not None
-
-
-class DecimalLiteral(Decimal):
-    """A number that prints as the input spells it, such as +1 or 1e3."""
-
-    source_text: str
-
-    def __str__(self) -> str:
-        return self.source_text
-
 
 class Table:
-    """The parsed input in any format, as columns of values."""
+    """The input in any format, as columns: first of cells, and once they are parsed, of values."""
 
     def __init__(
         self,
         input_format: InputFormat,
-        columns: Sequence[Column],
+        columns: Sequence[Sequence[Any]],
         header: Sequence[str],
-        line_numbers: LineNumbers,
+        line_numbers: Sequence[int],
         delimiter: str = ",",
         queries: Table | None = None,
     ) -> None:
-        """`header` is empty if there is none. `queries` are the q rows of counted input."""
         self.input_format: Final = input_format
         self.columns: Final = columns
-        self.header: Final = header
-        self.line_numbers: Final = line_numbers
+        self.header: Final = header  # empty if there is none; an unnamed column has ""
+        self.line_numbers: Final = line_numbers  # of each row; in an array they are row numbers
         self.delimiter: Final = delimiter
-        self.queries: Final = queries
-        self.has_header: Final = any(header)
-        self.column_names: Final = [
-            name or f"x{index}" for index, name in zip_longest(range(len(columns)), header)
-        ]
+        self.queries: Final = queries  # the q rows of counted input
 
+    def replace(self, **fields: Any) -> Table:
+        """Return a copy that has other values for some `fields`."""
+        return Table(**(vars(self) | fields))
 
-def resolve_column_index(table: Table, option: str, column: str) -> int:
-    """Return the index of `column`, the value of `option`, which is a name or else an index."""
-    names = table.column_names
-    if names.count(column) > 1:
-        raise InputError(
-            f"{names.count(column)} columns are named {column!r}; give {option} an index instead"
-        )
-    for identifiers in (names, list(map(str, range(len(names))))):
-        if column in identifiers:
-            return identifiers.index(column)
-    raise InputError(
-        f"unknown column {column!r} for {option}; give an index from 0 to {len(names) - 1},"
-        f" or one of these names: {', '.join(names[:MAX_LISTED_COLUMN_NAMES])}"
-    )
-
-
-def resolve_label_index(table: Table, options: Options) -> int:
-    """Return the index of the label column."""
-    if options.label_column:
-        return resolve_column_index(table, "--label", options.label_column)
-    return len(table.columns) - 1
+    def list_column_names(self) -> list[str]:
+        """Return the name of each column: its name in the header, or else x0, x1 and so on."""
+        indices = range(len(self.columns))
+        return [name or f"x{index}" for index, name in zip_longest(indices, self.header)]
 
 
 def format_location(input_format: InputFormat, line_number: int) -> str:
@@ -1031,12 +962,13 @@ def escape_control_characters(text: str) -> str:
 
 def quote_text(text: object) -> str:
     """Return the start of `text`, printable and in quotes, for a message."""
-    return f"'{escape_control_characters(str(text)[:MAX_QUOTED_CHARACTERS])}'"
+    return f"'{escape_control_characters(f'{text!s:.40}')}'"
 
 
-def add_query_path(message: str, query_path: str | None) -> str:
-    """Return `message`, after the path of the query file that it is about, if there is one."""
-    return message if query_path is None else f"{escape_control_characters(query_path)}: {message}"
+def add_query_path(message: str, options: Options) -> str:
+    """Return `message` about the queries, after the path of their file if they have one."""
+    path = options.query_path
+    return message if path is None else f"{escape_control_characters(path)}: {message}"
 
 
 # ==== 4. Parsers ====
@@ -1047,58 +979,41 @@ def add_query_path(message: str, query_path: str | None) -> str:
 #     counted  [titles] / n [m] / [header] / n rows / [q / q rows without a label]
 #     table    [titles] / [header] / two or more rows
 #
-# Input that doesn't match raises InputError. Input that matches in two ways adds a warning.
-# Patterns are strings, because re.compile would import re even for input that needs none.
+# The input becomes text, then records, then a Table of cells, then a Table of values. Input that
+# doesn't match raises InputError, and input that matches in two ways adds a warning. Patterns are
+# strings, because re.compile would import re even for input that needs none.
 
 type Cells = list[str]  # one row, before its cells are parsed
 type Record = tuple[int, Cells]  # a line number, and the cells that start on that line
-# The line numbers and the columns of some rows. Batches let one call parse many cells, while only
-# a small part of the cells is in memory.
-type Batch = tuple[LineNumbers, Iterable[Sequence[str]]]
-type CellParser = Callable[[str], Value]
 
 FULLWIDTH_COMMA: Final = "，"
-SAMPLE_RECORD_COUNT: Final = 1000  # the layout is detected from this many records
+SAMPLE_ROW_COUNT: Final = 1000  # the heuristics inspect this many rows
 ARRAY_FORMAT_HINT: Final = "write one nested array with each row's label last: [[0, 1], [1, 0]]"
-CSV_FORMAT_HINT: Final = "provide only a header and rows, as CSV"
+TOO_FEW_ROWS_MESSAGE: Final = "too few rows; provide at least 2 in a table, or 1 in judge input"
 
 
 def parse_input(data: bytes, options: Options, warnings: list[str]) -> Table:
     """Return the table in `data`, by the fast path if it applies. Append to `warnings`."""
-    if options.encoding == "utf-8" and options.has_header is None:
-        if table := parse_integer_matrix(data):
-            return table
-    text = normalize_text(decode_input(data, options.encoding))
-    if (array_start := find_array_start(text)) is not None:
-        table = parse_array(text[array_start:], bool(options.has_header), warnings)
+    has_header = None if options.header is None else options.header == "yes"
+    if options.encoding == "utf-8" and has_header is None and (table := parse_integer_matrix(data)):
+        return table
+    text = decode_text(data, options.encoding)
+    if records := tokenize_array(text):
+        table = build_table(records, "array", ",", bool(has_header), warnings)
     else:
-        table = parse_delimited_text(text, options.has_header, warnings)
-    validate_table_size(table)
-    return parse_deferred_columns(table, options, resolve_label_index(table, options))
-
-
-def validate_table_size(table: Table) -> None:
-    """Raise InputError if `table` has too few rows, or no feature."""
-    row_count = len(table.line_numbers)
-    if row_count < (2 if table.input_format == "table" else 1):
-        raise InputError(format_row_count_error(row_count))
+        table = parse_delimited_text(text, has_header, warnings)
+    if len(table.line_numbers) < (2 if table.input_format == "table" else 1):
+        raise InputError(TOO_FEW_ROWS_MESSAGE)
     if len(table.columns) < 2:
         location = format_location(table.input_format, table.line_numbers[0])
         raise InputError(f"{location}: the rows have only 1 column; add a feature before the label")
-
-
-def format_row_count_error(row_count: int) -> str:
-    """Return the message for an input that has only `row_count` rows."""
-    return f"too few rows: found {row_count}; provide at least 2 in a table, or 1 in judge input"
+    # Floats can't be compared exactly with the numbers of a second file, which may be longer.
+    return parse_columns(table, allows_floats=options.query_path is None)
 
 
 # ---- Text ----
 
-UNICODE_SPACE_PATTERN: Final = (
-    "[\N{NO-BREAK SPACE}\N{EN QUAD}-\N{HAIR SPACE}\N{NARROW NO-BREAK SPACE}\N{IDEOGRAPHIC SPACE}]"
-)
-ZERO_WIDTH_PATTERN: Final = "[\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}]"
-
+UNICODE_SPACE_PATTERN: Final = "[\xa0\u2000-\u200a\u202f\u3000]"  # no-break and wider spaces
 DECORATION_LINE_PATTERN: Final = r"""(?mx)
     ^(?:
         \ * ```\w* \ *                              # a code fence: ```text
@@ -1109,21 +1024,19 @@ DECORATION_LINE_PATTERN: Final = r"""(?mx)
 # `| - | - |` is a rule only right under the first line. Further down it is a data row.
 MARKDOWN_DELIMITER_ROW_PATTERN: Final = r"""(?mx)
     \A (?P<header> [^|]{0,999} \| .* \n             # | a | b |
-                   (?: [\ \t]* \n )*+               # blank lines
-    )
+                   (?: [\ \t]* \n )*+ )             # blank lines
     [-:\ ]* \| [-:|\ ]* $                           # | - | - |
 """
 INPUT_CAPTION_PATTERN: Final = r"""(?imx)
     \A (?P<blank_lines> \s* )
     (?: (?:sample\ |example\ )? input               # Sample Input
-      | \w{0,4} 输入 \w{0,4}                        # the same in Chinese: 样例输入
-    )
+      | \w{0,4} 输入 \w{0,4} )                      # the same in Chinese: 样例输入
     \ ? \#? \d* [\ :：]* $                          # #1:
 """
 
 
-def decode_input(data: bytes, encoding: str) -> str:
-    """Return `data` as text, or raise InputError if it isn't text in `encoding`."""
+def decode_text(data: bytes, encoding: str) -> str:
+    """Return `data` as text, without what editors and web pages add. Lines keep their numbers."""
     message = (
         f"the input is not {encoding.upper()} text;"
         " save it as CSV UTF-8, or pass --encoding, such as gbk, cp1252 or utf-16"
@@ -1135,11 +1048,6 @@ def decode_input(data: bytes, encoding: str) -> str:
         raise InputError(f"line {line_number}: {message}") from None
     if "\0" in text:  # UTF-16 can be valid UTF-8, and then only its NULs reveal it
         raise InputError(message)
-    return text
-
-
-def normalize_text(text: str) -> str:
-    """Return `text` without what editors and web pages add. Lines keep their numbers."""
     text = normalize_characters(text.replace("\r\n", "\n").replace("\r", "\n"))
     if any(substring in text for substring in ("`", "-", "=", "columns]")):  # faster than re.sub
         text = re.sub(MARKDOWN_DELIMITER_ROW_PATTERN, r"\g<header>", text)
@@ -1152,7 +1060,8 @@ def normalize_characters(text: str) -> str:
     if text.isascii():
         return text
     text = re.sub(UNICODE_SPACE_PATTERN, " ", unicodedata.normalize("NFC", text))
-    return re.sub(ZERO_WIDTH_PATTERN, "", text).replace("\N{MINUS SIGN}", "-")
+    text = re.sub("[\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}]", "", text)
+    return text.replace("\N{MINUS SIGN}", "-")
 
 
 def replace_fullwidth_commas(text: str, quoted_pattern: str) -> str:
@@ -1161,21 +1070,101 @@ def replace_fullwidth_commas(text: str, quoted_pattern: str) -> str:
     return re.sub(pattern, lambda match: match["quoted"] or ",", text)
 
 
-# ---- Cells and columns ----
+# ---- From records to a table of cells ----
 
-# A float holds the midpoint of two integers of this many digits exactly.
-MAX_INTEGER_DIGITS: Final = 15
+
+def get_sample_rows(records: list[Record]) -> list[Cells]:
+    """Return the cells of the first `records`."""
+    return [cells for _, cells in records[:SAMPLE_ROW_COUNT]]
+
+
+def get_trimmed_width(cells: Cells) -> int:
+    """Return the number of `cells`, not counting empty ones at the end."""
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1]), 1)
+
+
+def infer_column_count(records: list[Record]) -> int:
+    """Return the most common width above 1, without empty cells that end all such `records`."""
+    rows = [cells for cells in get_sample_rows(records) if len(cells) > 1]
+    width_counts = Counter(map(len, rows))
+    common_width = max(width_counts, key=width_counts.__getitem__, default=0)
+    widths = (get_trimmed_width(cells) for cells in rows if len(cells) == common_width)
+    return max(widths, default=1)
+
+
+def validate_width(input_format: InputFormat, line_number: int, width: int, expected: int) -> None:
+    """Raise InputError unless `width`, the number of cells at `line_number`, is as `expected`."""
+    if width != expected:
+        location = format_location(input_format, line_number)
+        hint = "give every row the same number of cells"
+        if input_format == "table":
+            hint = "write ? for a missing cell, or provide only a header and rows, as CSV"
+        raise InputError(f"{location}: expected {expected} cells, found {width}; {hint}")
+
+
+def build_table(
+    records: list[Record],
+    input_format: InputFormat,
+    delimiter: str,
+    has_header: bool,
+    warnings: list[str],
+    column_count: int | None = None,
+) -> Table:
+    """Return the cells of `records` by column. The first record is the header if `has_header`."""
+    column_count = infer_column_count(records) if column_count is None else column_count
+    rows: list[Cells] = []
+    line_numbers, header_copies = [], []
+    for line_number, cells in records:
+        if len(cells) != column_count:
+            if input_format != "array" and not any(cells[column_count:]):
+                cells = cells[:column_count]  # trailing delimiters add no cells
+            validate_width(input_format, line_number, len(cells), column_count)
+        # A header recurs in concatenated files, but numeric names can also recur as data.
+        if has_header and rows and cells == rows[0] and not is_numeric_cell(cells[-1]):
+            header_copies.append(format_location(input_format, line_number))
+        else:
+            line_numbers.append(line_number)
+            rows.append(cells)
+    if header_copies:
+        warnings.append(f"{header_copies[0]}: skipped a copy of the header; remove it if unneeded")
+    header = []
+    if has_header and rows:
+        header = parse_header((line_numbers.pop(0), rows.pop(0)), input_format, delimiter)
+    columns = list(zip(*rows)) or [()] * column_count
+    return Table(input_format, columns, header, line_numbers, delimiter)
+
+
+# ---- From cells to values ----
+
+MAX_INTEGER_DIGITS: Final = 15  # a float holds the midpoint of two such integers exactly
+MAX_FLOAT_DIGITS: Final = 14  # a float prints 15 digits exactly, and a midpoint has one more
 MISSING_VALUE_SPELLINGS: Final = frozenset({"", "?", "？", "NaN", "nan", "<NA>"})
-EMPTY_CELL_SPELLINGS: Final = frozenset({"", "''", '""'})
-ELLIPSIS_SPELLINGS: Final = frozenset({"..", "...", "\N{HORIZONTAL ELLIPSIS}"})
-BATCH_RECORD_COUNT: Final = 1000
+DIGIT_MASK_TABLE: Final = str.maketrans("123456789", "000000000")
+NUMBER_MASK_PATTERN: Final = r"-?(?P<integer>0+)\.?(?P<fraction>0*)(?:e[-+]?00?)?"  # -00.000e-00
 
 
-def parse_cell(cell: str, decimal_mark: str = ".") -> Value:
-    """Return the number that `cell` spells, or else `cell` as a printable string."""
-    number = parse_number(cell.replace(decimal_mark, "."))
+class DecimalLiteral(Decimal):
+    """A number that prints as the input spells it, such as +1 or 1e3."""
+
+    source_text: str
+
+    def __str__(self) -> str:
+        return self.source_text
+
+
+def is_numeric_cell(cell: str) -> bool:
+    """Return whether `cell` spells a number, with either decimal mark."""
+    return parse_number(cell.replace(",", ".")) is not None
+
+
+def parse_cell(cell: str, input_format: InputFormat, delimiter: str) -> Value:
+    """Return the number that `cell` spells, or else a printable string."""
+    may_be_thousands = delimiter == "\t" and "," in cell and re.fullmatch(THOUSANDS_PATTERN, cell)
+    has_decimal_comma = delimiter in (";", "\t") and not may_be_thousands
+    number = parse_number(cell.replace(",", ".") if has_decimal_comma else cell)
     if number is None:
-        return escape_control_characters(cell)
+        string = parse_array_string(cell) if input_format == "array" else cell
+        return escape_control_characters(string)
     if str(number) != cell:
         literal = DecimalLiteral(number)
         literal.source_text = cell
@@ -1184,456 +1173,201 @@ def parse_cell(cell: str, decimal_mark: str = ".") -> Value:
     return int(cell) if cell.isdecimal() and len(cell) <= MAX_INTEGER_DIGITS else number
 
 
-def parse_tab_delimited_cell(cell: str) -> Value:
-    """Return the value of `cell`. A comma is a decimal mark, unless it could separate thousands."""
-    has_decimal_comma = "," in cell and not re.fullmatch(THOUSANDS_PATTERN, cell)
-    return parse_cell(cell, decimal_mark="," if has_decimal_comma else ".")
-
-
-def get_cell_parser(input_format: InputFormat, delimiter: str) -> CellParser:
-    """Return the parser for the cells of an input. Its `delimiter` determines the decimal mark."""
-    if input_format == "array":
-        return parse_array_cell
-    if delimiter == "\t":
-        return parse_tab_delimited_cell
-    return partial(parse_cell, decimal_mark=",") if delimiter == ";" else parse_cell
-
-
-def parse_data_cell(parse: CellParser, input_format: InputFormat, cell: str) -> Value:
-    """Return the value of `cell` by `parse`, unless the cell is empty or elided."""
-    cell = cell.strip()
-    if input_format == "table" and cell in MISSING_VALUE_SPELLINGS:
-        return MISSING_VALUE
-    if cell in EMPTY_CELL_SPELLINGS:
-        raise InputError("a cell is empty; write a value, or ? if it is missing")
-    if cell in ELLIPSIS_SPELLINGS:
-        raise InputError(f"{cell!r} marks elided cells; provide every row and column in full")
-    return parse(cell)
-
-
-def create_cell_cache(input_format: InputFormat, delimiter: str) -> Cache:
-    """Return a mapping from data cells to values, which parses each distinct cell once."""
-    return Cache(partial(parse_data_cell, get_cell_parser(input_format, delimiter), input_format))
-
-
-def is_numeric_cell(cell: str) -> bool:
-    """Return whether `cell` spells a number, with either decimal mark."""
-    return not isinstance(parse_cell(cell, decimal_mark=","), str)
-
-
-def has_unique_values(values: Collection[Value]) -> bool:
-    """Return whether none of the `values` occurs twice."""
-    return len(set(values)) == len(values)
-
-
-def get_trimmed_width(cells: Cells) -> int:
-    """Return the number of `cells`, not counting empty ones at the end."""
-    return next((width for width in range(len(cells), 0, -1) if cells[width - 1]), 1)
-
-
-def infer_column_count(rows: list[Cells]) -> int:
-    """Return the most common width above 1, without empty cells that end all such `rows`."""
-    width_counts = Counter(len(cells) for cells in rows if len(cells) > 1)
-    common_width = max(width_counts, key=width_counts.__getitem__, default=0)
-    common_rows = (cells for cells in rows if len(cells) == common_width)
-    return max(map(get_trimmed_width, common_rows), default=1)
-
-
-def format_width_error(
-    input_format: InputFormat, line_number: int, cell_count: int, column_count: int
-) -> str:
-    """Return the message for a row of `cell_count` cells where `column_count` are expected."""
-    hint = "give every row the same number of cells"
-    if input_format == "table":
-        hint = f"write ? for a missing cell, or {CSV_FORMAT_HINT}"
-    location = format_location(input_format, line_number)
-    return f"{location}: found {format_count(cell_count, 'cell')}, expected {column_count}; {hint}"
-
-
-def iter_uniform_records(
-    records: Iterable[Record], input_format: InputFormat, column_count: int
-) -> Iterator[Record]:
-    """Yield the `records`, each with `column_count` cells. Raise InputError for another width."""
-    for record in records:
-        line_number, cells = record
-        if len(cells) == column_count:
-            yield record
-        elif (
-            len(cells) > column_count and not any(cells[column_count:]) and input_format != "array"
-        ):
-            yield line_number, cells[:column_count]  # it only has trailing delimiters
-        else:
-            message = format_width_error(input_format, line_number, len(cells), column_count)
-            raise InputError(message)
-
-
-def skip_header_copies(
-    records: Iterable[Record], header: Cells, input_format: InputFormat, warnings: list[str]
-) -> Iterator[Record]:
-    """Yield the `records` that differ from `header`, which recurs in concatenated files."""
-    copy_line_numbers = []
-    for record in records:
-        line_number, cells = record
-        if cells == header and not is_numeric_cell(cells[-1]):  # numeric names can recur as data
-            copy_line_numbers.append(line_number)
-        else:
-            yield record
-    if copy_line_numbers:
-        location = format_location(input_format, copy_line_numbers[0])
-        warnings.append(f"{location}: skipped a copy of the header; remove it if it is not data")
-
-
-def parse_cells(
-    cells: Sequence[str], line_numbers: LineNumbers, input_format: InputFormat, cache: Cache
-) -> list[Value]:
-    """Return the values of `cells`, from `cache`. Add the location to an InputError."""
-    try:
-        return list(map(cache.__getitem__, cells))
-    except InputError as error:
-        invalid_index = next(index for index, cell in enumerate(cells) if cell not in cache)
-        location = format_location(input_format, line_numbers[invalid_index])
-        raise InputError(f"{location}: {error}") from None
-
-
 def parse_header(record: Record, input_format: InputFormat, delimiter: str) -> list[str]:
     """Return the column names in `record`. An unnamed column has an empty name."""
     line_number, cells = record
-    parse = get_cell_parser(input_format, delimiter)
-    cache = Cache(lambda cell: parse(cell.strip()))
-    values = parse_cells(cells, [line_number] * len(cells), input_format, cache)
-    return [str(value).strip() for value in values]
+    try:
+        return [str(parse_cell(cell.strip(), input_format, delimiter)).strip() for cell in cells]
+    except InputError as error:
+        raise InputError(f"{format_location(input_format, line_number)}: {error}") from None
 
 
-def parse_records(
-    records: Iterable[Record],
-    input_format: InputFormat,
-    column_count: int,
-    has_header: bool,
-    delimiter: str,
-    warnings: list[str],
-) -> Table:
-    """Return the table of `records`, the first of which is the header if `has_header`."""
-    records = iter_uniform_records(records, input_format, column_count)
-    header = []
-    if has_header and (header_record := next(records, None)):
-        header = parse_header(header_record, input_format, delimiter)
-        records = skip_header_copies(records, header_record[1], input_format, warnings)
-    return parse_columns(iter_batches(records), input_format, column_count, header, delimiter)
+def parse_data_cell(table: Table, cell: str) -> Value:
+    """Return the value of a `cell` of `table`, which must not be empty or elided."""
+    cell = cell.strip()
+    if table.input_format == "table" and cell in MISSING_VALUE_SPELLINGS:
+        return MISSING_VALUE
+    if cell in ("", "''", '""'):
+        raise InputError("a cell is empty; write a value, or ? if it is missing")
+    if cell in ("..", "...", "\N{HORIZONTAL ELLIPSIS}"):
+        raise InputError(f"{cell!r} marks elided cells; provide every row and column in full")
+    return parse_cell(cell, table.input_format, table.delimiter)
 
 
-def iter_batches(records: Iterable[Record]) -> Iterator[Batch]:
-    """Yield the `records` in batches, transposed to columns."""
-    for batch in batched(records, BATCH_RECORD_COUNT, strict=False):
-        line_numbers, rows = zip(*batch)
-        yield line_numbers, zip(*rows)
+def parse_columns(table: Table, allows_floats: bool = False) -> Table:
+    """Return `table` with values in place of its cells. Each distinct cell is parsed once."""
+    cache = Cache(partial(parse_data_cell, table))
+    columns = []
+    for cells in table.columns:
+        is_table = table.input_format == "table"
+        numbers = is_table and parse_distinct_decimals(cells, table.delimiter, allows_floats)
+        try:
+            columns.append(numbers or list(map(cache.__getitem__, cells)))
+        except InputError as error:
+            index = next(index for index, cell in enumerate(cells) if cell not in cache)
+            location = format_location(table.input_format, table.line_numbers[index])
+            raise InputError(f"{location}: {error}") from None
+    return table.replace(columns=columns, queries=table.queries and parse_columns(table.queries))
 
 
-def parse_columns(
-    batches: Iterable[Batch],
-    input_format: InputFormat,
-    column_count: int,
-    header: list[str],
-    delimiter: str,
-) -> Table:
-    """Return the table of the data rows in `batches`."""
-    cache = create_cell_cache(input_format, delimiter)
-    columns: list[list[Any]] = [[] for _ in range(column_count)]
-    line_numbers: list[int] = []
-    for batch_line_numbers, cell_columns in batches:
-        for index, cells in enumerate(cell_columns):
-            if not line_numbers and input_format == "table" and should_defer(cells, header, index):
-                columns[index] = DeferredColumn()
-            if isinstance(columns[index], DeferredColumn):
-                columns[index].append(CELL_SEPARATOR.join(cells))
-            else:
-                columns[index] += parse_cells(cells, batch_line_numbers, input_format, cache)
-        line_numbers += batch_line_numbers
-    return Table(input_format, columns, header, line_numbers, delimiter)
+def parse_distinct_decimals(cells: Sequence[str], delimiter: str, allows_floats: bool) -> Column:
+    """Return the values of many `cells` that are mostly distinct decimals, or else an empty list.
 
-
-# ---- Continuous columns ----
-#
-# Parsing a cell costs about ten times as much as float(cell), and a cache doesn't help if few cells
-# repeat. So such a column is kept as text until the options show if its spellings are needed.
-
-CELL_SEPARATOR: Final = "\0"  # decode_input rejects it in the input
-# Any decimal of 15 digits survives a round trip through float, and a midpoint has one digit more.
-MAX_FLOAT_COLUMN_DIGITS: Final = 14
-DIGIT_TO_ZERO_TABLE: Final = str.maketrans("123456789,", "000000000.")
-NUMBER_MASK_PATTERN: Final = r"""(?x)
-    -? (?P<integer> 0+ ) \.? (?P<fraction> 0* )     # -00.000, the mask of -12.345
-    (?P<exponent> e [-+]? 00? )?                    # e-00
-"""
-
-
-class DeferredColumn(list[str]):
-    """A column that is not yet parsed. Each item is a batch of cells, joined by CELL_SEPARATOR."""
-
-
-def should_defer(cells: Sequence[str], header: Sequence[str], index: int) -> bool:
-    """Return whether the column at `index`, whose first `cells` are given, looks continuous."""
-    could_be_row_index = bool(header) and not header[index]
-    return (
-        len(cells) == BATCH_RECORD_COUNT
-        and not could_be_row_index
-        and 2 * len(set(cells)) > len(cells)
-        and any("." in cell or "," in cell for cell in cells)
-    )
-
-
-def parse_deferred_columns(table: Table, options: Options, label_index: int | None) -> Table:
-    """Return `table` with values in place of each DeferredColumn."""
-    columns = list(table.columns)
-    cache = create_cell_cache("table", table.delimiter)
-    # The output spells out labels, branches by values, and constant features in the steps.
-    needs_feature_spellings = options.branch_mode == "values" or options.output_format == "steps"
-    for index, column in enumerate(columns):
-        if isinstance(column, DeferredColumn):
-            text = CELL_SEPARATOR.join(column)
-            numbers = None
-            if index != label_index and not needs_feature_spellings:
-                numbers = parse_number_column(text, table.delimiter, options)
-            columns[index] = numbers or parse_cells(
-                text.split(CELL_SEPARATOR), table.line_numbers, "table", cache
-            )
-    return Table(
-        table.input_format,
-        columns,
-        table.header,
-        table.line_numbers,
-        table.delimiter,
-        table.queries,
-    )
-
-
-def parse_number_column(text: str, delimiter: str, options: Options) -> list[Value] | None:
-    """Return the cells in `text` as plain numbers, or None if parse_cell must parse them.
-
-    The numbers are floats if those order and print every value and midpoint exactly.
+    This fast path drops the spelling of the numbers, and returns floats where those are exact.
     """
-    if has_ambiguous_decimal_mark(text, delimiter):
-        return None
+    if len(cells) < SAMPLE_ROW_COUNT or 2 * len(set(cells[:SAMPLE_ROW_COUNT])) <= SAMPLE_ROW_COUNT:
+        return []
+    text = "\0".join(cells)  # decode_text rejects a NUL in the input
+    if delimiter == ";" and "." in text:  # a point there may separate thousands
+        return []
+    if delimiter == ";" or (delimiter == "\t" and not re.search(r",\d{3}\b", text)):
+        text = text.replace(",", ".")
+        cells = text.split("\0")
     # With every digit masked as 0, few distinct cells remain, so validating them is fast.
-    masks = set(text.translate(DIGIT_TO_ZERO_TABLE).split(CELL_SEPARATOR))
-    markers = masks & (MISSING_VALUE_SPELLINGS | {"NA"})
+    markers = dict.fromkeys(MISSING_VALUE_SPELLINGS, MISSING_VALUE) | {"NA": "NA"}
+    masks = set(text.translate(DIGIT_MASK_TABLE).split("\0")).difference(markers)
     matches = [match for mask in masks if (match := re.fullmatch(NUMBER_MASK_PATTERN, mask))]
-    # With one number and a marker, a node splits by values and prints the number's spelling.
-    max_marker_count = 0 if options.output_format in ("tree", "mermaid") else 1
-    if len(matches) + len(markers) < len(masks) or len(markers) > max_marker_count:
-        return None
-    digit_count = sum(
-        max(len(match[part]) for match in matches) for part in ("integer", "fraction")
-    )
-    has_exponent = any(match["exponent"] for match in matches)
-    fits_in_float = digit_count <= MAX_FLOAT_COLUMN_DIGITS and not has_exponent
-    # A query file may hold longer numbers, which a float threshold wouldn't separate exactly.
-    convert: CellParser = float if fits_in_float and options.query_path is None else Decimal
-    if convert is Decimal and delimiter == ";":
-        return None  # check_thousands_separators would take 1,005 for 1.005
-    cells = text.replace(",", ".").split(CELL_SEPARATOR)
-    if not markers:
-        return list(map(convert, cells))
-    marker = "NA" if "NA" in markers else MISSING_VALUE
-    return [marker if cell in markers else convert(cell) for cell in cells]
-
-
-def has_ambiguous_decimal_mark(text: str, delimiter: str) -> bool:
-    """Return whether a point or comma in `text`, a column's cells, may separate thousands."""
-    if delimiter == "\t":
-        return "," in text and bool(re.search(r",\d{3}\b", text))
-    return "." in text if delimiter == ";" else "," in text
+    if "." not in text or len(matches) < len(masks):
+        return []
+    digit_counts = [max(len(match[part]) for match in matches) for part in ("integer", "fraction")]
+    fits_in_float = allows_floats and sum(digit_counts) <= MAX_FLOAT_DIGITS and "e" not in text
+    if delimiter == ";" and not fits_in_float:  # a Decimal would print 1,005 as 1.005
+        return []
+    convert: Callable[[str], Value] = float if fits_in_float else Decimal
+    return [markers.get(cell) or convert(cell) for cell in cells]
 
 
 # ---- Arrays ----
 
 ARRAY_SEARCH_LIMIT: Final = 2**16  # an array must start within this many characters
 
-# These four patterns are parts of those below, which are all verbose.
+# These two patterns are parts of the verbose patterns below.
 WHITESPACE_OR_COMMENT_PATTERN: Final = r"\s* (?: \#.*\n \s* )*"
 STRING_LITERAL_PATTERN: Final = r"""
     (?<![\w\\])                                     # not the quote in O'Neil, nor an escaped one
     (?: ' [^'\\\n]* (?: \\. [^'\\\n]* )* '          # 'it\'s'
-      | " [^"\\\n]* (?: \\. [^"\\\n]* )* "          # "it's"
-    )
+      | " [^"\\\n]* (?: \\. [^"\\\n]* )* " )        # "it's"
 """
-ARRAY_ROW_BODY_PATTERN: Final = rf"""
-    [^][()'"]*                                      # unquoted text, with no bracket: 1, 2,
-    (?: (?: {STRING_LITERAL_PATTERN} | \b'\b )      # a string, or the quote in O'Neil
-        [^][()'"]*
-    )*
-"""
-OUTER_BRACKET_PATTERN: Final = r"""
-    \[ (?= \s*+ (?: \#.{0,999}\n \s*+ ){0,99}+      # any comments; the bounds keep the time linear
-           [\[(] )                                  # the bracket of the first row
-"""
-
 ARRAY_START_PATTERN: Final = rf"""(?mx)
-    ^ (?: {STRING_LITERAL_PATTERN}                  # a prefix, whose strings may hold anything:
-        | (?! {OUTER_BRACKET_PATTERN} ) [^\n"]      # Out[3]: data = np.array(
-      )*+
-    {OUTER_BRACKET_PATTERN}
-"""
-LABEL_LIST_PATTERN: Final = r"""(?ix)
-    (?<![a-z]) (?: y | labels? | targets? )         # y, train_labels
-    (?: _\w{0,20} | \d | train | test )?            # y_train
-    (?: (?: \ ?:[^=\n]{0,99} )? \ {0,99} =          # : list[int] =
-        (?: [^\[\n]{0,99} \[ | \ {0,99} \( )        # np.array([, or a tuple
-      | :\ {0,99} \[                                # y: [
-    )
+    ^ (?> {STRING_LITERAL_PATTERN} | [^\n"] )*?     # a prefix: Out[3]: data = np.array(
+    \[ (?= \s*+ (?: \#.{{0,999}}\n \s*+ ){{0,99}}+  # any comments; the bounds keep the time linear
+           [\[(] )                                  # the bracket of the first row
 """
 ARRAY_ROW_PATTERN: Final = rf"""(?x)
     {WHITESPACE_OR_COMMENT_PATTERN}
-    (?: (?P<row> \[ {ARRAY_ROW_BODY_PATTERN} \]     # [0, 'a']
-               | \( {ARRAY_ROW_BODY_PATTERN} \)     # (0, 'a')
-        )
-        {WHITESPACE_OR_COMMENT_PATTERN} ,?
-      | (?P<ending> [\s\S]* )                       # or else all the remaining text
-    )
+    (?: (?: (?P<is_list> \[ ) | \( )                # [0, 'a'] or (0, 'a')
+        (?P<row> [^][()'"]*                         # unquoted text, with no bracket: 1, 2,
+            (?: (?: {STRING_LITERAL_PATTERN} | \b'\b ) [^][()'"]* )* )    # a string, or O'Neil
+        (?(is_list) \] | \) ) {WHITESPACE_OR_COMMENT_PATTERN} ,?
+      | (?P<ending> [\s\S]* ) )                     # or else all the remaining text
 """
 ARRAY_END_PATTERN: Final = rf"""(?x)
-    \]
-    (?: , \s* (?:dtype|shape)= (?: [^()] | \([^()]*\) )* \)    # , shape=(9, 2), dtype=int8)
-      | \s* \)
-    )?
+    \] (?: , \s* (?:dtype|shape)= (?: [^()] | \([^()]*\) )* \)    # , shape=(9, 2), dtype=int8)
+         | \s* \) )?
     ;? {WHITESPACE_OR_COMMENT_PATTERN}
-"""
-COMMA_TERMINATED_CELL_PATTERN: Final = rf"(?x) ( (?: {STRING_LITERAL_PATTERN} | [^,] )* ) ,"
-SPACE_DELIMITED_CELL_PATTERN: Final = rf"(?x) {STRING_LITERAL_PATTERN} \S* | \S+"
-QUOTED_CELL_PATTERN: Final = rf"(?x) {STRING_LITERAL_PATTERN}"
-INVALID_BARE_WORD_PATTERN: Final = r"""(?x)
-    [\n,]                                           # a delimiter
-  | \B ['"]                                         # a quote that starts a word: a 'b'
-  | \B \# \s                                        # a comment, unlike C#
 """
 NUMPY_SCALAR_PATTERN: Final = rf"""(?x)
     (?P<quoted> {STRING_LITERAL_PATTERN} )          # matched so that its content is skipped
   | \b np\. (?: u?int | float | str ) \w*           # np.int64(1)
     \( (?P<argument> {STRING_LITERAL_PATTERN} | [^()]+ ) \)
 """
+INVALID_BARE_WORD_PATTERN: Final = r"""(?x)
+    [\n,]                                           # a delimiter
+  | \B ['"]                                         # a quote that starts a word: a 'b'
+  | \B \# \s                                        # a comment, unlike C#
+"""
 ESCAPE_SEQUENCE_PATTERN: Final = r"""(?x)
     \\ (?P<literal> ['"/\\] )                       # \' stands for the quote itself
   | \\ (?: [bfnrt] | x\w{2} | u\w{4} | U\w{8} )     # \n, \xe9
+"""
+LABEL_LIST_PATTERN: Final = r"""(?ix)
+    (?<![a-z]) (?: y | labels? | targets? )         # y, train_labels
+    (?: _\w{0,20} | \d | train | test )?            # y_train
+    (?: (?: \ ?:[^=\n]{0,99} )? \ {0,99} =          # : list[int] =
+        (?: [^\[\n]{0,99} \[ | \ {0,99} \( )        # np.array([, or a tuple
+      | :\ {0,99} \[ )                              # y: [
 """
 FLAT_LIST_OR_OBJECT_PATTERN: Final = r"""(?mx)
     \s* (?: \w+ \ * = \ * )?                        # data =
     (?: [\[\s]* \{ \s* ['"]                         # JSON objects: [{"a": 1
       | [\[({] [^])}\n,]* , .* [])}] ,? \ * $       # a flat list on one line: [0, 1, 0]
-      | \[ [^])\n]* $                               # an unclosed list, unlike the cell [0-5)
-    )
+      | \[ [^])\n]* $ )                             # an unclosed list, unlike the cell [0-5)
 """
 
 
-def find_array_start(text: str) -> int | None:
-    """Return the index after the outer bracket of the array in `text`, or None for rows."""
+def extract_array_body(text: str) -> str | None:
+    """Return what follows the outer bracket of the array in `text`, or None if it has no array."""
     matches = re.finditer(ARRAY_START_PATTERN, text[:ARRAY_SEARCH_LIMIT])
     # An array in a comment counts only if there is no other.
-    if match := min(matches, key=lambda match: match[0].lstrip().startswith("#"), default=None):
-        validate_array_prefix(text[: match.end() - 1])
-        return match.end()
-    if re.match(FLAT_LIST_OR_OBJECT_PATTERN, text.lstrip()):
-        raise InputError(f"line 1: found a flat list or JSON objects; {ARRAY_FORMAT_HINT}")
-    return None
+    start = min(matches, key=lambda match: match[0].lstrip().startswith("#"), default=None)
+    if start is None:
+        if re.match(FLAT_LIST_OR_OBJECT_PATTERN, text.lstrip()):
+            raise InputError(f"line 1: found a flat list or JSON objects; {ARRAY_FORMAT_HINT}")
+        return None
+    if label_list := re.search(LABEL_LIST_PATTERN, text[: start.end() - 1]):
+        line_number = text.count("\n", 0, label_list.start()) + 1
+        raise InputError(f"line {line_number}: found a separate label list; {ARRAY_FORMAT_HINT}")
+    body = text[start.end() :] + "\n"
+    if "np." in body:
+        body = re.sub(NUMPY_SCALAR_PATTERN, r"\g<quoted>\g<argument>", body)
+    if FULLWIDTH_COMMA in body:
+        body = replace_fullwidth_commas(body, STRING_LITERAL_PATTERN)
+    return body
 
 
-def validate_array_prefix(prefix: str) -> None:
-    """Raise InputError if `prefix`, the text before an array, holds the array's labels."""
-    if match := re.search(LABEL_LIST_PATTERN, prefix):
-        line_number = prefix.count("\n", 0, match.start()) + 1
-        raise InputError(
-            f"line {line_number}: found a separate list of labels at {quote_text(match[0])};"
-            f" {ARRAY_FORMAT_HINT}"
-        )
-
-
-def parse_array(text: str, has_header: bool, warnings: list[str]) -> Table:
-    """Return the table of the array whose `text` starts after the outer bracket."""
-    records = tokenize_array(text)
-    sample = list(islice(records, SAMPLE_RECORD_COUNT))
-    column_count = infer_column_count([cells for _, cells in sample])
-    return parse_records(chain(sample, records), "array", column_count, has_header, ",", warnings)
-
-
-def tokenize_array(text: str) -> Iterator[Record]:
-    """Yield the rows in `text`, which starts after the outer bracket. Cells keep their quotes."""
-    if "np." in text:
-        text = re.sub(NUMPY_SCALAR_PATTERN, r"\g<quoted>\g<argument>", text)
-    if FULLWIDTH_COMMA in text:
-        text = replace_fullwidth_commas(text, STRING_LITERAL_PATTERN)
-    cells: Cells = []
-    for row_number, match in enumerate(re.finditer(ARRAY_ROW_PATTERN, text + "\n"), start=1):
-        if not match["row"]:
-            validate_array_ending(match["ending"], row_number)
-            return
-        body = match["row"][1:-1]
-        if row_number == 1:  # NumPy prints no commas
-            has_commas = len(re.findall(COMMA_TERMINATED_CELL_PATTERN, body + ",")) > 1
-        if has_commas:
-            cells = split_at_commas(body, expected_count=len(cells))
-        else:
-            cells = re.findall(SPACE_DELIMITED_CELL_PATTERN, body)
-        yield row_number, cells
-
-
-def split_at_commas(row_body: str, expected_count: int) -> Cells:
-    """Return the cells of `row_body`, an array's row without its brackets."""
-    cells = row_body.split(",")
-    if len(cells) != expected_count:  # a comma may be inside quotes, which is slower to check
-        cells = re.findall(COMMA_TERMINATED_CELL_PATTERN, row_body + ",")
-    return cells if cells[-1].strip() else cells[:-1]  # a trailing comma is allowed
-
-
-def validate_array_ending(ending: str, row_number: int) -> None:
-    """Raise InputError unless `ending`, the text after the last row, closes the array."""
+def tokenize_array(text: str) -> list[Record]:
+    """Return the rows of the array in `text`, or none if it has none. Cells keep their quotes."""
+    if (body := extract_array_body(text)) is None:
+        return []
+    comma_pattern = f"(?x) ( (?: {STRING_LITERAL_PATTERN} | [^,] )* ) ,"
+    space_pattern = rf"(?x) {STRING_LITERAL_PATTERN} \S* | \S+"
+    records: list[Record] = []
+    for row_number, match in enumerate(re.finditer(ARRAY_ROW_PATTERN, body), start=1):
+        if (row := match["row"]) is None:
+            break
+        if not records:  # NumPy prints no commas
+            has_commas = len(re.findall(comma_pattern, row + ",")) > 1
+        cells = row.split(",") if has_commas else re.findall(space_pattern, row)
+        if has_commas and (not records or len(cells) != len(records[-1][1])):
+            cells = re.findall(comma_pattern, row + ",")  # slower, but skips commas in quotes
+        if cells and not cells[-1].strip():  # a trailing comma is allowed
+            del cells[-1]
+        records.append((row_number, list(map(sys.intern, cells))))
+    ending = match["ending"]
     if re.fullmatch(ARRAY_END_PATTERN, ending):
-        return
+        return records
+    cause = f"expected a row in balanced brackets and quotes, found {quote_text(ending.strip())}"
     if ending.startswith("]"):
         cause = f"unexpected text after the array: {quote_text(ending[1:].strip())}"
-    elif ending.startswith(("[", "(")):
-        cause = f"unbalanced or nested brackets, or quotes, in {quote_text(ending.strip())}"
-    elif ending:
-        cause = f"expected a row in brackets, found {quote_text(ending.strip())}"
-    else:
+    elif not ending:
         cause = "unbalanced brackets: the input ends before the array's closing ]"
     raise InputError(f"row {row_number}: {cause}; {ARRAY_FORMAT_HINT}")
 
 
-def parse_array_cell(cell: str) -> Value:
-    """Return the value of an array's `cell`. A quoted cell is always a string."""
-    value = parse_cell(cell)
-    if not isinstance(value, str):
-        return value
-    if re.fullmatch(QUOTED_CELL_PATTERN, cell):
-        return parse_string_literal(cell)
-    if are_spaced_numbers(cell) or re.search(INVALID_BARE_WORD_PATTERN, cell):
-        raise InputError(
-            f"unexpected space, comma, quote or comment in the cell {quote_text(cell)};"
-            " separate cells by commas, and put comments between rows"
-        )
-    return value
-
-
-def parse_string_literal(literal: str) -> str:
-    """Return the string that the quoted `literal` spells, with Python's and JSON's escapes."""
-
-    def decode_escape(match: re.Match[str]) -> str:
-        return match["literal"] or match[0].encode().decode("unicode_escape")
-
+def parse_array_string(cell: str) -> str:
+    """Return the string in an array's `cell`: a bare word, or quoted with backslash escapes."""
+    if not re.fullmatch(f"(?x) {STRING_LITERAL_PATTERN}", cell):
+        if are_spaced_numbers(cell) or re.search(INVALID_BARE_WORD_PATTERN, cell):
+            raise InputError(
+                f"unexpected space, comma, quote or comment in the cell {quote_text(cell)};"
+                " separate cells by commas, and put comments between rows"
+            )
+        return cell
     try:
-        string = re.sub(ESCAPE_SEQUENCE_PATTERN, decode_escape, literal[1:-1])
+        string = re.sub(
+            ESCAPE_SEQUENCE_PATTERN,
+            lambda match: match["literal"] or match[0].encode().decode("unicode_escape"),
+            cell[1:-1],
+        )
         # JSON writes an emoji as two surrogates, which this round trip joins.
-        string = string.encode("utf-16", "surrogatepass").decode("utf-16")
+        return normalize_characters(string.encode("utf-16", "surrogatepass").decode("utf-16"))
     except UnicodeError:
-        message = f"invalid escape sequence in {quote_text(literal)}; double the backslash"
-        raise InputError(message) from None
-    return escape_control_characters(normalize_characters(string))
+        raise InputError(f"invalid escape in {quote_text(cell)}; double the backslash") from None
 
 
 # ---- Rows: the tokenizer ----
 
 QUOTED_FIELD_PATTERN: Final = r"""(?<!\w) (?: "[^"]*" | '[^'\n]*' )+ (?!\w)"""  # verbose: 'it''s'
-WHITESPACE_DELIMITER_PATTERN: Final = r"""(?x)
-    (?<=[^\s|;,，]) [\ \t]+ (?=[^\s|;,，])          # between words, unlike the space in `a, b`
-"""
 # In order of precedence. A full-width comma stands for commas of either width.
 DELIMITER_PATTERNS: Final = frozendict(
     {
@@ -1642,28 +1376,26 @@ DELIMITER_PATTERNS: Final = frozendict(
         ";": ";",
         ",": ",",
         FULLWIDTH_COMMA: f"[,{FULLWIDTH_COMMA}]",
-        " ": WHITESPACE_DELIMITER_PATTERN,
+        " ": r"(?<=[^\s|;,，])[ \t]+(?=[^\s|;,，])",  # between words, unlike the space in `a, b`
     }
 )
-LEADING_LINES_PATTERN: Final = r"\A(?:\s*\S.*){0,100}"  # the first 100 lines that aren't blank
 
 
 def detect_delimiter(text: str) -> str:
     """Return the delimiter that gives most of the first lines of `text` one width."""
-    [leading_text] = re.findall(LEADING_LINES_PATTERN, text)
+    [leading_text] = re.findall(rf"\A(?:\s*\S.*){{0,{DELIMITER_SAMPLE_LINES}}}", text)
     unquoted_text = re.sub(f"(?x){QUOTED_FIELD_PATTERN}", "cell", leading_text)
-    lines = [line.rstrip() for line in unquoted_text.split("\n")]
     lines = [
         line if has_tab_delimiter(line.replace(",", ".")) else line.replace("\t", " ")
-        for line in lines
+        for line in filter(None, map(str.rstrip, unquoted_text.split("\n")))
     ]
-    return max(DELIMITER_PATTERNS, key=lambda delimiter: score_delimiter(delimiter, lines))
 
+    def count_matching_lines(delimiter: str) -> int:
+        """Return the largest number of lines that hold `delimiter` equally often, at least once."""
+        counts = [len(re.findall(DELIMITER_PATTERNS[delimiter], line)) for line in lines]
+        return max(Counter(filter(None, counts)).values(), default=0)
 
-def score_delimiter(delimiter: str, lines: list[str]) -> int:
-    """Return the largest number of `lines` that hold `delimiter` equally often, at least once."""
-    delimiter_counts = [len(re.findall(DELIMITER_PATTERNS[delimiter], line)) for line in lines]
-    return max(Counter(filter(None, delimiter_counts)).values(), default=0)
+    return max(DELIMITER_PATTERNS, key=count_matching_lines)
 
 
 def detect_quote_character(text: str, delimiter: str) -> str:
@@ -1677,47 +1409,40 @@ def detect_quote_character(text: str, delimiter: str) -> str:
     return "'" if uses_single_quotes else '"'
 
 
-class RecordSource:
-    """The records of delimited text. Iterating consumes nothing, so detection can look ahead."""
-
-    def __init__(self, text: str, delimiter: str) -> None:
-        if delimiter == FULLWIDTH_COMMA:
-            text, delimiter = replace_fullwidth_commas(text, QUOTED_FIELD_PATTERN), ","
-        if delimiter != "\t":
-            text = text.replace("\t", " ")
-        quote = detect_quote_character(text, delimiter)
-        # csv rejects a space after a closing quote.
-        text = re.sub(f"{quote} +(?=[{delimiter}])", quote, text)
-        self.delimiter: Final = delimiter
-        self.quote: Final = quote
-        self.lines: Final = [line.rstrip(" \f\v") for line in text.rstrip("\n").split("\n")]
-        # Whether str.split gives the same cells as csv, which skips the spaces before a cell.
-        self.can_use_str_split: Final = not text.startswith(" ") and not any(
-            substring in text for substring in (quote, "\n ", f"{delimiter} ")
-        )
-        sample = list(islice(self.iter_records(0), SAMPLE_RECORD_COUNT))
-        self.sample_line_numbers: Final = [line_number for line_number, _ in sample]
-        self.sample_rows: Final = [cells for _, cells in sample]
-
-    def iter_records(self, start: int) -> Iterator[Record]:
-        """Return a new iterator over the records from index `start`."""
-        return islice(tokenize_rows(self.lines, self.delimiter, self.quote), start, None)
+def tokenize_rows(text: str, delimiter: str) -> tuple[str, list[Record]]:
+    """Return the ASCII form of `delimiter`, and the records in `text` that aren't empty."""
+    if delimiter == FULLWIDTH_COMMA:
+        text, delimiter = replace_fullwidth_commas(text, QUOTED_FIELD_PATTERN), ","
+    if delimiter != "\t":
+        text = text.replace("\t", " ")
+    quote = detect_quote_character(text, delimiter)
+    text = re.sub(f"{quote} +(?=[{delimiter}])", quote, text)  # csv rejects a space after a quote
+    lines = [line.rstrip(" \f\v") for line in text.split("\n")]
+    needs_csv = any(substring in text for substring in (quote, "\n ", f"{delimiter} "))
+    if needs_csv or text.startswith(" ") or max(map(len, lines)) > csv.field_size_limit():
+        records = iter_csv_records(lines, delimiter, quote)
+    else:  # the same records, faster
+        records = enumerate(map(str.split, lines, repeat(delimiter)), start=1)
+    # Later cells reuse the equal strings of the first records, which saves time and memory.
+    sample = list(islice(records, SAMPLE_ROW_COUNT))
+    known_cells = {cell: cell for _, cells in sample for cell in cells}
+    return delimiter, [
+        (line_number, list(map(known_cells.get, cells, cells)))
+        for line_number, cells in chain(sample, records)
+        if any(cells)
+    ]
 
 
-def tokenize_rows(lines: list[str], delimiter: str, quote: str) -> Iterator[Record]:
-    """Yield the records in `lines` that have a cell that isn't empty."""
+def iter_csv_records(lines: list[str], delimiter: str, quote: str) -> Iterator[Record]:
+    """Yield the records in `lines`. A quoted cell may hold the delimiter, or a line break."""
+    source = (line + "\n" for line in lines)
     reader = csv.reader(
-        (line + "\n" for line in lines),  # a quoted cell may hold the line break
-        delimiter=delimiter,
-        quotechar=quote,
-        skipinitialspace=True,
-        strict=True,
+        source, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
     )
     line_number = 1
     try:
         for cells in reader:
-            if any(cells):
-                yield line_number, cells
+            yield line_number, cells
             line_number = reader.line_num + 1
     except csv.Error as error:
         message = f"unbalanced quotes; close each quoted cell, and double a {quote} inside one"
@@ -1727,485 +1452,300 @@ def tokenize_rows(lines: list[str], delimiter: str, quote: str) -> Iterator[Reco
         raise InputError(f"line {line_number}: {message}") from None
 
 
-# ---- Rows: layout detection ----
-
-
-class Layout:
-    """Which records of delimited text are titles, the count line and the header."""
-
-    def __init__(
-        self, title_count: int, has_count_line: bool, has_header: bool, column_count: int
-    ) -> None:
-        self.title_count: Final = title_count  # also the index of the first other record
-        self.has_count_line: Final = has_count_line
-        self.has_header: Final = has_header
-        self.column_count: Final = column_count
-
-
-class HeaderVotes:
-    """How many columns suggest that the first row is a header, and how many that it is data."""
-
-    def __init__(self, header_count: int, data_count: int) -> None:
-        """If no column votes, the row is taken as a header, but not unanimously."""
-        self.header_count: Final = header_count
-        self.is_header: Final = header_count > data_count or data_count == 0
-        self.is_unanimous: Final = (header_count > 0) != (data_count > 0)
-
-
-# Results that aren't unanimous, so that detect_header warns about them.
-PROBABLY_HEADER: Final = HeaderVotes(header_count=2, data_count=1)
-PROBABLY_DATA: Final = HeaderVotes(header_count=1, data_count=2)
-
-
-def detect_layout(source: RecordSource, has_header: bool | None, warnings: list[str]) -> Layout:
-    """Return the layout of `source`. Unless `has_header` is None, it overrides the detection."""
-    title_count = count_title_lines(source, has_header)
-    rows = source.sample_rows[title_count:]
-    if len(rows) < 2:
-        row_count = sum(not parse_count_line(cells) for cells in rows)
-        raise InputError(format_row_count_error(row_count))
-    has_count_line = detect_count_line(source, title_count, warnings)
-    if has_count_line:
-        row_count = parse_count_line(rows[0])[0]
-        rows = rows[1 : row_count + 2]  # the declared rows, and one more in case of a header
-        column_count = infer_column_count(rows)
-        if has_header is None:
-            line_number = source.sample_line_numbers[title_count + 1]
-            has_header = (
-                count_header_votes(rows).is_header
-                and count_data_records(source.iter_records(title_count + 1)) == row_count + 1
-                and detect_header(rows, line_number, warnings)
-            )
-    else:
-        column_count = infer_column_count(rows)
-        if has_header is None:
-            line_number = source.sample_line_numbers[title_count]
-            rows = [pad_header(rows[0], column_count), *rows[1:]]
-            has_header = detect_header(rows, line_number, warnings)
-    return Layout(title_count, has_count_line, has_header, column_count)
+# ---- Rows: titles, the count line and the header ----
 
 
 def parse_count_line(cells: Cells) -> list[int]:
     """Return [n] or [n, m] if `cells` could be a count line, and otherwise an empty list."""
     words = " ".join(cells).replace(",", " ").split()
-    if len(words) > 2 or not cells[0]:
-        return []
-    if all(word.isdecimal() and len(word) <= MAX_INTEGER_DIGITS for word in words):
-        return list(map(int, words))
-    return []
+    are_counts = all(word.isdecimal() and len(word) <= MAX_INTEGER_DIGITS for word in words)
+    return list(map(int, words)) if are_counts and len(words) <= 2 and cells[0] else []
 
 
-def count_data_records(records: Iterable[Record]) -> int:
+def count_data_records(records: list[Record]) -> int:
     """Return the number of `records` before the query count line, or the end."""
-    rows = (cells for _, cells in records)
-    return sum(1 for _ in takewhile(lambda cells: len(parse_count_line(cells)) != 1, rows))
+    is_count_line = (len(parse_count_line(cells)) == 1 for _, cells in records)
+    return next(compress(range(len(records)), is_count_line), len(records))
 
 
-def pad_header(cells: Cells, column_count: int) -> Cells:
-    """Return `cells`, after an empty one if they are one short: a row index has no name."""
-    return ["", *cells] if len(cells) == column_count - 1 else cells
+def pad_header(records: list[Record], column_count: int) -> list[Record]:
+    """Return `records`, with an empty name for a row index if the first is one cell short."""
+    line_number, cells = records[0]
+    is_short = len(cells) == column_count - 1
+    return [(line_number, ["", *cells]), *records[1:]] if is_short else records
 
 
-def find_first_nontitle_index(rows: list[Cells]) -> int:
-    """Return the index of the first of `rows` that could be data, a header or a count line."""
-    column_count = infer_column_count(rows)
+def collect_header_votes(records: list[Record]) -> list[bool]:
+    """Return a vote for each column with evidence: True if the first of `records` has its name."""
+    rows = get_sample_rows(records)
+    first_words = " ".join(rows[0]).split()
+    if first_words == list(map(str, range(len(first_words)))):
+        # pandas' default names are 0,1,2 and so on, but 0,1 is also a common row.
+        return [True, False, len(first_words) > 2]
+    votes = []
+    for column in zip(*rows):
+        first, *others = map(str.strip, column)
+        if not first:
+            continue
+        if is_numeric_cell(first) or first in MISSING_VALUE_SPELLINGS or first in others:
+            votes.append(False)
+        # Above strings that are all unique, one more new string is no evidence.
+        elif len(set(others)) < len(others) or any(map(is_numeric_cell, others)):
+            votes.append(True)
+    return votes
+
+
+def has_header_majority(records: list[Record]) -> bool:
+    """Return whether most votes say that the first of `records` is a header, or none is cast."""
+    votes = collect_header_votes(records)
+    return all(votes) or 2 * sum(votes) > len(votes)
+
+
+def detect_header(records: list[Record], warnings: list[str]) -> bool:
+    """Return whether the first of `records` is a header. Warn unless the vote is unanimous."""
+    # In concatenated files the header recurs, which would make it look like data. So leave out its
+    # copies, if it then wins the vote and the other rows have at least 2 distinct labels.
+    others = [record for record in records[:SAMPLE_ROW_COUNT] if record[1] != records[0][1]]
+    labels = {cells[get_trimmed_width(cells) - 1] for _, cells in others}
+    if len(labels) >= 2 and has_header_majority([records[0], *others]):
+        records = [records[0], *others]
+    is_header = has_header_majority(records)
+    if len(set(collect_header_votes(records))) != 1:
+        message = "parsed as data; if it is a header, use --header yes"
+        if is_header:
+            message = "parsed as a header; if it is data, use --header no"
+        warnings.append(f"line {records[0][0]}: {message}")
+    return is_header
+
+
+def has_correct_count(records: list[Record]) -> bool:
+    """Return whether the first of `records` gives the number of rows below it and any header."""
+    extra_count = count_data_records(records[1:]) - parse_count_line(records[0][1])[0]
+    return extra_count == 0 or (extra_count == 1 and has_header_majority(records[1:]))
+
+
+def detect_count_line(records: list[Record], delimiter: str, warnings: list[str]) -> bool:
+    """Return whether the first of `records` is a count line. Warn if it could also be a row."""
+    line_number, cells = records[0]
+    counts = parse_count_line(cells)
+    if len(counts) != 2 or len(cells) == 1 or infer_column_count(records[1 : counts[0] + 2]) != 2:
+        return bool(counts)
+    # Above rows of two cells, `n m` looks like a row, so n and m must both be correct.
+    if counts[0] == 0 or counts[1] not in (1, 2):
+        return False
+    if not has_correct_count(records):
+        warnings.append(f"line {line_number}: parsed as data; if it is a count line, correct its n")
+        return False
+    if not delimiter.isspace():
+        warnings.append(f"line {line_number}: parsed as a count line; if it is data, add a header")
+    return True
+
+
+def find_first_row(records: list[Record]) -> int:
+    """Return the index of the first of `records` that could be data, a header or a count line."""
+    column_count = infer_column_count(records)
     widths = (column_count, max(column_count - 1, 2))  # a header above a row index is one short
-    for index, cells in enumerate(rows):
+    for index, cells in enumerate(get_sample_rows(records)):
         if get_trimmed_width(cells) in widths or parse_count_line(cells):
             return index
     return 0
 
 
-def count_title_lines(source: RecordSource, has_header: bool | None) -> int:
-    """Return the number of titles at the top of `source`.
+def count_titles(records: list[Record], delimiter: str, has_header: bool | None) -> int:
+    """Return the number of titles at the top of `records`.
 
     Lines of another width than the rows are titles. The next line is one too, if it stands above
-    a valid count line or an unambiguous header.
+    a correct count line, or above a header that every column votes for.
     """
-    index = find_first_nontitle_index(source.sample_rows)
-    rows = source.sample_rows[index:]
+    index, column_count = find_first_row(records), infer_column_count(records)
+    rows = get_sample_rows(records[index:])
     if len(rows) < 3 or parse_count_line(rows[0]):
         return index
-    column_count = infer_column_count(source.sample_rows)
     if parse_count_line(rows[1]) and len(rows[1]) != column_count:
-        is_title = is_valid_count_line(source, index + 1)
-    else:
-        is_title = has_header is None and is_title_above_header(
-            rows, column_count, source.delimiter
-        )
-    return index + 1 if is_title else index
+        return index + 1 if has_correct_count(records[index + 1 :]) else index
+    is_well_formed_csv = delimiter != " " and get_trimmed_width(rows[0]) == column_count
+    if has_header is not None or is_well_formed_csv or len(rows[2:]) < MIN_HEURISTIC_ROWS:
+        return index
+    votes = collect_header_votes(pad_header(records[index + 1 :], column_count))
+    return index + 1 if votes == [True for name in rows[1] if name] else index
 
 
-def is_title_above_header(rows: list[Cells], column_count: int, delimiter: str) -> bool:
-    """Return whether the first of `rows` is a title, because the second is certainly a header."""
-    first_row, second_row, *data_rows = rows
-    if delimiter != " " and get_trimmed_width(first_row) == column_count:
-        return False  # it is part of a well-formed CSV
-    votes = count_header_votes([pad_header(second_row, column_count), *data_rows])
-    name_count = sum(map(bool, second_row))
-    return (
-        len(data_rows) >= MIN_HEURISTIC_ROWS
-        and votes.header_count == name_count
-        and votes.is_unanimous
-    )
-
-
-def is_valid_count_line(source: RecordSource, index: int) -> bool:
-    """Return whether the record at `index` gives the number of data rows below it."""
-    declared_count = parse_count_line(source.sample_rows[index])[0]
-    actual_count = count_data_records(source.iter_records(index + 1))
-    if actual_count == declared_count + 1:
-        return count_header_votes(source.sample_rows[index + 1 :]).is_header
-    return actual_count == declared_count
-
-
-def detect_count_line(source: RecordSource, index: int, warnings: list[str]) -> bool:
-    """Return whether the record at `index` is a count line. Warn if it could also be a row."""
-    cells, *rows = source.sample_rows[index:]
-    counts = parse_count_line(cells)
-    if not counts:
-        return False
-    has_two_cells = len(counts) == 2 and len(cells) > 1
-    could_be_row = has_two_cells and infer_column_count(rows[: counts[0] + 1]) == 2
-    if not could_be_row:
-        return True
-    # Above rows of two cells, `n m` looks like a row, so n and m must both be correct.
-    row_count, width = counts
-    if row_count == 0 or width not in (1, 2):
-        return False
-    location = f"line {source.sample_line_numbers[index]}"
-    if not is_valid_count_line(source, index):
-        warnings.append(
-            f"{location}: parsed as data; if it is a count line,"
-            f" change n={row_count} to the number of rows"
-        )
-        return False
-    if not source.delimiter.isspace():
-        warnings.append(f"{location}: parsed as a count line; if it is data, add a header above it")
-    return True
-
-
-def count_header_votes(rows: list[Cells]) -> HeaderVotes:
-    """Return the votes of the columns on whether the first of `rows` is a header."""
-    first_words = " ".join(rows[0]).split()
-    if first_words == list(map(str, range(len(first_words)))):
-        # pandas' default names are 0,1,2 and so on, but 0,1 is also a common row.
-        return PROBABLY_HEADER if len(first_words) > 2 else PROBABLY_DATA
-    header_count = data_count = 0
-    for column in zip(*rows):
-        first_cell, *other_cells = map(str.strip, column)
-        if not first_cell:
-            continue
-        if (
-            is_numeric_cell(first_cell)
-            or first_cell in MISSING_VALUE_SPELLINGS
-            or first_cell in other_cells
-        ):
-            data_count += 1
-        # Above strings that are all unique, one more new string is no evidence.
-        elif not has_unique_values(other_cells) or any(map(is_numeric_cell, other_cells)):
-            header_count += 1
-    return HeaderVotes(header_count, data_count)
-
-
-def detect_header(rows: list[Cells], line_number: int, warnings: list[str]) -> bool:
-    """Return whether the first of `rows`, at `line_number`, is a header. Warn if it is unclear."""
-    # In concatenated files the header recurs, which would make it look like data. So vote without
-    # its copies first, and accept that header if the other rows have at least 2 distinct labels.
-    other_rows = [cells for cells in rows if cells != rows[0]]
-    labels = {cells[get_trimmed_width(cells) - 1] for cells in other_rows}
-    votes = count_header_votes([rows[0], *other_rows])
-    if len(labels) < 2 or not votes.is_header:
-        votes = count_header_votes(rows)
-    if not votes.is_unanimous:
-        if votes.is_header:
-            warnings.append(
-                f"line {line_number}: parsed as a header; if it is data, use --header no"
-            )
-        else:
-            warnings.append(
-                f"line {line_number}: parsed as data; if it is a header, use --header yes"
-            )
-    return votes.is_header
-
-
-# ---- Rows: from a layout to a table ----
+# ---- Rows: counted rows and tables ----
 
 
 def parse_delimited_text(text: str, has_header: bool | None, warnings: list[str]) -> Table:
-    """Return the table of the counted rows, or of the table, in `text`."""
-    source = RecordSource(text, detect_delimiter(text))
-    layout = detect_layout(source, has_header, warnings)
-    if layout.has_count_line:
-        table = parse_counted_rows(source, layout, warnings)
+    """Return the cells of the counted rows or the table in `text`. None detects the header."""
+    delimiter, records = tokenize_rows(text, detect_delimiter(text))
+    title_count = count_titles(records, delimiter, has_header)
+    titles, records = records[:title_count], records[title_count:]
+    if len(records) < 2:
+        raise InputError(TOO_FEW_ROWS_MESSAGE)
+    if detect_count_line(records, delimiter, warnings):
+        table = parse_counted_rows(records, delimiter, has_header, warnings)
     else:
-        table = parse_table_rows(source, layout, warnings)
-    if layout.title_count:
-        if has_header and not layout.has_count_line:
-            validate_declared_header(source, layout)
-        warnings += check_last_title(source, layout)
+        table = parse_table_rows(records, text, delimiter, has_header, warnings)
+    if titles:
+        line_number, cells = titles[-1]
+        is_table, width = table.input_format == "table", get_trimmed_width(cells)
+        column_count = infer_column_count(records) if is_table else len(table.columns)
+        if is_table and has_header and not has_header_majority(records):  # the title was meant
+            validate_width("table", line_number, width, column_count)
+        if width == column_count or (is_table and not table.header):
+            warnings.append(
+                f"line {line_number}: skipped as a title;"
+                " if it is the header, use --header yes, and CSV for column names with spaces"
+            )
     return table
 
 
-def validate_declared_header(source: RecordSource, layout: Layout) -> None:
-    """Raise InputError if data follows the titles, so that --header yes meant the last title."""
-    if not count_header_votes(source.sample_rows[layout.title_count :]).is_header:
-        line_number = source.sample_line_numbers[layout.title_count - 1]
-        width = get_trimmed_width(source.sample_rows[layout.title_count - 1])
-        raise InputError(format_width_error("table", line_number, width, layout.column_count))
-
-
-def check_last_title(source: RecordSource, layout: Layout) -> Iterator[str]:
-    """Yield a warning if the last title could be a header or a row."""
-    width = get_trimmed_width(source.sample_rows[layout.title_count - 1])
-    if width == layout.column_count or not (layout.has_count_line or layout.has_header):
-        yield (
-            f"line {source.sample_line_numbers[layout.title_count - 1]}: skipped as a title;"
-            " if it is the header, use --header yes, and CSV for column names with spaces"
-        )
-
-
-def parse_counted_rows(source: RecordSource, layout: Layout, warnings: list[str]) -> Table:
-    """Return the table of a count line, any header, n rows, and any queries."""
-    records = source.iter_records(layout.title_count)
-    line_number, count_cells = next(records)
-    row_count, *declared_width = parse_count_line(count_cells)
-    column_count, delimiter = layout.column_count, source.delimiter
-    record_count = row_count + 1 if layout.has_header else row_count
-    table = parse_records(
-        islice(records, record_count),
-        "counted",
-        column_count,
-        layout.has_header,
-        delimiter,
-        warnings,
-    )
-    query_records = list(records)
-    extra_row_count = count_data_records(query_records)
-    # With too many rows, some are left over. With too few, the table has fewer than declared.
-    actual_count = row_count + extra_row_count if extra_row_count else len(table.line_numbers)
-    if actual_count != row_count:
+def validate_count(record: Record, name: str, declared_count: int, actual_count: int) -> None:
+    """Raise InputError unless the count `name` in `record` is the actual number of rows."""
+    if declared_count != actual_count:
         raise InputError(
-            f"line {line_number}: the count line declares n={row_count}, but the input has"
-            f" {format_count(actual_count, 'row')}; correct n or the rows"
+            f"line {record[0]}: the count line declares {name}={declared_count}, but the input has"
+            f" {format_count(actual_count, 'row')}; correct {name} or the rows"
         )
+
+
+def parse_counted_rows(
+    records: list[Record], delimiter: str, has_header: bool | None, warnings: list[str]
+) -> Table:
+    """Return the cells of a count line, any header, n rows, and any queries."""
+    count_record, *records = records
+    row_count, *declared_width = parse_count_line(count_record[1])
+    first_records = records[: row_count + 1]  # the rows, and one more in case of a header
+    column_count = infer_column_count(first_records)
+    if has_header is None:
+        has_header = (
+            has_header_majority(first_records)
+            and count_data_records(records) == row_count + 1
+            and detect_header(first_records, warnings)
+        )
+    stop = row_count + 1 if has_header else row_count
+    table = build_table(records[:stop], "counted", delimiter, has_header, warnings, column_count)
+    extra_count = count_data_records(records[stop:])
+    actual_count = row_count + extra_count if extra_count else len(table.line_numbers)
+    validate_count(count_record, "n", row_count, actual_count)
     if declared_width not in ([], [column_count - 1], [column_count]):
         raise InputError(
-            f"line {line_number}: the count line declares m={declared_width[0]}, but the rows have"
-            f" {format_count(column_count, 'cell')}; set m to the number of features or of cells"
+            f"line {count_record[0]}: the count line declares m={declared_width[0]}, but the rows"
+            f" have {format_count(column_count, 'cell')}; set m to the number of features"
         )
-    if not query_records:
+    if not records[stop:]:
         return table
-    queries = parse_counted_queries(query_records, column_count - 1, delimiter)
-    return Table("counted", table.columns, table.header, table.line_numbers, delimiter, queries)
+    count_record, *records = records[stop:]
+    queries = build_table(records, "counted", delimiter, False, warnings, column_count - 1)
+    validate_count(count_record, "q", parse_count_line(count_record[1])[0], len(records))
+    return table.replace(queries=queries)
 
 
-def parse_counted_queries(records: list[Record], feature_count: int, delimiter: str) -> Table:
-    """Return the table of the queries in `records`: a line with q, and then q rows."""
-    (line_number, count_cells), *query_records = records
-    queries = parse_records(query_records, "counted", feature_count, False, delimiter, warnings=[])
-    [query_count] = parse_count_line(count_cells)
-    if query_count != len(query_records):
-        raise InputError(
-            f"line {line_number}: the query count line declares q={query_count}, but the input has"
-            f" {format_count(len(query_records), 'query row')}; correct q or the rows"
-        )
-    return queries
-
-
-def parse_table_rows(source: RecordSource, layout: Layout, warnings: list[str]) -> Table:
-    """Return the table of any header and its rows, without empty columns or a row index."""
-    records = source.iter_records(layout.title_count)
-    line_number, first_cells = next(records)
-    padded_cells = pad_header(first_cells, layout.column_count)
-    records = chain([(line_number, padded_cells)], records)
-    table = parse_plain_lines(source, layout) or parse_records(
-        records, "table", layout.column_count, layout.has_header, source.delimiter, warnings
-    )
-    return drop_index_column(drop_empty_columns(table, padded_cells), source, layout, warnings)
-
-
-def select_columns(table: Table, indices: Sequence[int]) -> Table:
-    """Return a table with only the columns of `table` at `indices`."""
-    columns = [table.columns[index] for index in indices]
-    header = [table.header[index] for index in indices] if table.header else []
-    return Table(table.input_format, columns, header, table.line_numbers, table.delimiter)
-
-
-def drop_empty_columns(table: Table, first_cells: Cells) -> Table:
-    """Return `table` without the columns that are empty, in `first_cells` and in every row."""
+def parse_table_rows(
+    records: list[Record], text: str, delimiter: str, has_header: bool | None, warnings: list[str]
+) -> Table:
+    """Return the cells of any header and its rows, without empty columns or a row index."""
+    column_count = infer_column_count(records)
+    line_number, first_cells = records[0]
+    is_short = len(first_cells) == column_count - 1
+    is_indented = delimiter == " " and is_header_indented(records, text)
+    records = pad_header(records, column_count)
+    if has_header is None:
+        has_header = detect_header(records, warnings)
+    table = build_table(records, "table", delimiter, has_header, warnings, column_count)
     indices = [
         index
-        for index, column in enumerate(table.columns)
-        if first_cells[index] or any(value != MISSING_VALUE for value in column)
+        for index, (first_cell, cells) in enumerate(zip(records[0][1], table.columns))
+        if first_cell or not MISSING_VALUE_SPELLINGS.issuperset(map(str.strip, cells))
     ]
+    # print() indents the header past a row index. to_csv() and R leave the index unnamed.
+    is_unnamed = has_header and not table.header[indices[0]]
+    if is_unnamed or (has_header and is_indented):
+        [values] = parse_columns(select_columns(table, indices[:1])).columns
+        is_unique = len(set(values)) == len(values)
+        has_row_numbers = values[:3] in ([0, 1, 2], [1, 2, 3])
+        is_printed = is_indented and all(isinstance(value, int) for value in values)
+        if is_printed or (is_unnamed and (is_unique or has_row_numbers)):
+            del indices[0]
+            if is_printed or is_short:
+                column_count -= 1
+            if is_short and not is_indented and not (is_unique and has_row_numbers):
+                warnings.append(
+                    f"line {line_number}: the header is one cell short, so the first column is"
+                    " skipped as a row index; if it is a feature, add its name"
+                )
+    if has_header or is_short:
+        validate_width("table", line_number, get_trimmed_width(first_cells), column_count)
     return select_columns(table, indices)
 
 
-def drop_index_column(
-    table: Table, source: RecordSource, layout: Layout, warnings: list[str]
-) -> Table:
-    """Return `table` without the row index of pandas or R. Reject a header of the wrong width."""
-    line_number = source.sample_line_numbers[layout.title_count]
-    first_cells = source.sample_rows[layout.title_count]
-    is_header_short = len(first_cells) == layout.column_count - 1
-    index_style = detect_index_style(table, source, layout) if layout.has_header else None
-    expected_width = layout.column_count
-    if index_style == "indented_header" or (index_style == "unnamed_column" and is_header_short):
-        expected_width -= 1
-    width = get_trimmed_width(first_cells)
-    if (layout.has_header or is_header_short) and width != expected_width:
-        raise InputError(format_width_error("table", line_number, width, expected_width))
-    if index_style is None:
-        return table
-    index_column = table.columns[0]
-    if is_header_short and not is_header_indented(source, layout):
-        if not (starts_like_row_numbers(index_column) and has_unique_values(index_column)):
-            warnings.append(
-                f"line {line_number}: the header is one cell short, so the first column is skipped"
-                " as a row index; if it is a feature, add its name"
-            )
-    return select_columns(table, range(1, len(table.columns)))
+def select_columns(table: Table, indices: list[int]) -> Table:
+    """Return a table with only the columns of `table` at `indices`."""
+    header = [table.header[index] for index in indices] if table.header else []
+    return table.replace(columns=[table.columns[index] for index in indices], header=header)
 
 
-def detect_index_style(
-    table: Table, source: RecordSource, layout: Layout
-) -> Literal["indented_header", "unnamed_column"] | None:
-    """Return how the first column of `table` shows that it is a row index, or None if it isn't."""
-    column = table.columns[0]
-    if is_header_indented(source, layout) and all(isinstance(value, int) for value in column):
-        return "indented_header"  # print() indents the header past the index
-    if not table.header[0] and (starts_like_row_numbers(column) or has_unique_values(column)):
-        return "unnamed_column"  # to_csv() gives the index an empty name, and R gives it none
-    return None
-
-
-def starts_like_row_numbers(column: Column) -> bool:
-    """Return whether `column` starts as the default index of pandas or of R does."""
-    return list(column[:3]) in ([0, 1, 2], [1, 2, 3])
-
-
-def is_header_indented(source: RecordSource, layout: Layout) -> bool:
-    """Return whether the header starts to the right of the first cell of the first row."""
-    header_line_number, row_line_number = source.sample_line_numbers[layout.title_count :][:2]
-    first_cell = source.sample_rows[layout.title_count + 1][0]
-    cell_end = source.lines[row_line_number - 1].find(first_cell) + len(first_cell)
-    return (
-        source.delimiter == " " and source.lines[header_line_number - 1][: cell_end + 1].isspace()
-    )
+def is_header_indented(records: list[Record], text: str) -> bool:
+    """Return whether the first of `records` starts to the right of the second one's first cell."""
+    (header_line_number, _), (row_line_number, (first_cell, *_)) = records[:2]
+    lines = text.split("\n", row_line_number)
+    cell_end = lines[row_line_number - 1].find(first_cell) + len(first_cell)
+    return lines[header_line_number - 1][: cell_end + 1].isspace()
 
 
 # ---- The query file of --predict ----
 
 
-def parse_query_file(data: bytes, table: Table, options: Options, warnings: list[str]) -> Table:
+def parse_query_file(data: bytes, table: Table, encoding: str, warnings: list[str]) -> Table:
     """Return the rows in `data`. They have a header only if it names columns of `table`."""
-    file_warnings: list[str] = []
-    try:
-        text = normalize_text(decode_input(data, options.encoding))
-        if (array_start := find_array_start(text)) is not None:
-            first_record = next(tokenize_array(text[array_start:]))
-            has_header = has_column_names(parse_header(first_record, "array", ","), table)
-            queries = parse_array(text[array_start:], has_header, file_warnings)
-        else:
-            queries = parse_query_rows(text, table, file_warnings)
-        if not queries.line_numbers:
-            raise InputError("found no rows to predict; provide at least 1")
-        queries = parse_deferred_columns(queries, options, label_index=None)
-    except InputError as error:
-        raise InputError(add_query_path(str(error), options.query_path)) from None
-    warnings += [add_query_path(warning, options.query_path) for warning in file_warnings]
-    return queries
+    text = decode_text(data, encoding)
+    if records := tokenize_array(text):
+        has_header = has_column_names(parse_header(records[0], "array", ","), table)
+        queries = build_table(records, "array", ",", has_header, warnings)
+    else:
+        queries = parse_query_rows(text, table, warnings)
+    if not queries.line_numbers:
+        raise InputError("found no rows to predict; provide at least 1")
+    return parse_columns(queries)
 
 
 def parse_query_rows(text: str, table: Table, warnings: list[str]) -> Table:
-    """Return the rows of the delimited `text`, which is the query file for `table`."""
-    source = RecordSource(text, detect_query_delimiter(text, table))
-    rows = source.sample_rows
-    column_count = infer_column_count(rows)
-    title_count = find_first_nontitle_index(rows)
-    first_record = next(source.iter_records(title_count), None)
-    has_header = first_record is not None and has_column_names(
-        parse_header(first_record, "table", source.delimiter), table
-    )
-    first_query_index = title_count + 1 if has_header else 0
-    if len(rows) <= first_query_index:
-        return Table("table", [], [], [])
-    if has_header:
-        layout = Layout(
-            title_count, has_count_line=False, has_header=True, column_count=column_count
-        )
-        return parse_table_rows(source, layout, warnings)
-    feature_count = len(table.columns) - 1
-    if column_count < feature_count <= len(rows[0]):
-        column_count = feature_count  # the empty cells that end every row are missing values
-    records = source.iter_records(0)
-    return parse_records(records, "table", column_count, False, source.delimiter, warnings)
-
-
-def detect_query_delimiter(text: str, table: Table) -> str:
-    """Return the delimiter of `text`, which is the query file for `table`."""
-    delimiter = detect_delimiter(text)
-    if len(table.columns) > 2 or table.input_format == "array":
-        return delimiter
+    """Return the cells of the delimited `text`, which is the query file for `table`."""
+    delimiter, feature_count = detect_delimiter(text), len(table.columns) - 1
     # A single feature needs no delimiter, so don't split what `table` keeps: New York, or 1,5.
     is_inside_cells = delimiter == " " or (delimiter == "," and table.delimiter in (";", "\t"))
-    return table.delimiter if is_inside_cells else delimiter
+    if feature_count == 1 and table.input_format != "array" and is_inside_cells:
+        delimiter = table.delimiter
+    delimiter, records = tokenize_rows(text, delimiter)
+    rows = records[find_first_row(records) :]
+    if rows and has_column_names(parse_header(rows[0], "table", delimiter), table):
+        if len(rows) > 1:
+            return parse_table_rows(rows, text, delimiter, True, warnings)
+        records = []
+    column_count = infer_column_count(records)
+    if records and column_count < feature_count <= len(records[0][1]):
+        column_count = feature_count  # the empty cells that end every row are missing values
+    return build_table(records, "table", delimiter, False, warnings, column_count)
 
 
 def has_column_names(first_row: list[str], table: Table) -> bool:
     """Return whether `first_row` of a query file holds names from the header of `table`."""
-    if table.has_header and first_row in (table.header, table.header[:-1]):
+    if any(table.header) and first_row in (table.header, table.header[:-1]):
         return True
     # A name is no evidence if it is also a value, as the name y is above the labels y and n.
-    # Case is ignored here, so that a header in another case is never predicted as a query.
     header_names = {name.casefold() for name in table.header if name}
-    values = [parse_cell(name) for name in first_row if name.casefold() in header_names]
-    return bool(set(values).difference(*table.columns)) if values else False
+    names = [name for name in first_row if name.casefold() in header_names]
+    values = {parse_cell(name, "table", ",") for name in names}
+    return bool(values and values.difference(*table.columns))
 
 
-# ---- Fast paths ----
-#
-# Each returns the same table as the general parser above, or None to leave the input to that.
+# ---- The fast path for integers ----
 
 DIGITS: Final = b"0123456789"
 ASCII_TO_DIGIT_TABLE: Final = bytes.maketrans(DIGITS, bytes(range(10)))
-FAST_PATH_DELIMITERS: Final = (b",", b", ", b" ", b"\t")
 MAX_SUFFIX_BYTES: Final = 99  # the most that may follow the last digit
 
 
-def parse_plain_lines(source: RecordSource, layout: Layout) -> Table | None:
-    """Return what parse_records would for a table, if each line is one row with no quotes."""
-    delimiter, column_count = source.delimiter, layout.column_count
-    start = source.sample_line_numbers[layout.title_count] - 1
-    lines = source.lines[start:]
-    if (
-        not source.can_use_str_split
-        or set(map(str.count, lines, repeat(delimiter))) != {column_count - 1}
-        or max(map(len, lines)) > csv.field_size_limit()
-        or delimiter * (column_count - 1) in lines  # an empty row
-        or (layout.has_header and lines.count(lines[0]) > 1)
-    ):
-        return None
-    header = []
-    if layout.has_header:
-        header = parse_header((start + 1, lines[0].split(delimiter)), "table", delimiter)
-        start += 1
-    batches = iter_plain_batches(source, start, column_count)
-    return parse_columns(batches, "table", column_count, header, delimiter)
-
-
-def iter_plain_batches(source: RecordSource, start: int, column_count: int) -> Iterator[Batch]:
-    """Yield the lines of `source` from index `start` in batches, each split by one call."""
-    for batch_start in range(start, len(source.lines), BATCH_RECORD_COUNT):
-        lines = source.lines[batch_start : batch_start + BATCH_RECORD_COUNT]
-        cells = source.delimiter.join(lines).split(source.delimiter)
-        line_numbers = range(batch_start + 1, batch_start + 1 + len(lines))
-        yield line_numbers, [cells[index::column_count] for index in range(column_count)]
-
-
 def parse_integer_matrix(data: bytes) -> Table | None:
-    r"""Return the table in `data` if its cells are unsigned integers, all delimited alike.
+    r"""Return the general parser's table if `data` is unsigned integers, all delimited alike.
 
     `data` is seen as a prefix, rows with one separator between them, and a suffix:
     `[[` `0,1` `],[` `1,1` `]]`, or `2\n` `0 1` `\n` `1 1` `\n`.
@@ -2216,157 +1756,85 @@ def parse_integer_matrix(data: bytes) -> Table | None:
     stop = max(data.rfind(digit, -MAX_SUFFIX_BYTES) for digit in DIGITS) + 1
     row_and_separator = data[start : data.find(row_opener, start) + 1]
     first_row = row_and_separator.rstrip(b"[], \r\n")
+    for delimiter in (b",", b", ", b" ", b"\t"):
+        cells = first_row.split(delimiter)
+        if len(cells) > 1 and all(map(bytes.isdigit, cells)):
+            break
+    else:
+        return None
     prefix, separator, suffix = data[:start], row_and_separator[len(first_row) :], data[stop:]
-    delimiter = detect_integer_delimiter(first_row)
-    if delimiter is None or not has_valid_row_boundaries(is_array, prefix, separator, suffix):
+    if is_array:
+        brackets = [b"".join(part.split()) for part in (prefix, separator, suffix)]
+        if brackets != [b"[[", b"],[", b"]]"]:
+            return None
+    elif (separator + suffix).replace(b"\r\n", b"").strip(b" \n"):
         return None
-    column_count = first_row.count(delimiter) + 1
-    row_template = delimiter.join([b"0"] * column_count) + separator
-    columns = extract_digit_columns(data, start, stop, row_template, separator)
-    if columns is None:
-        columns = extract_integer_columns(data[start:stop], delimiter, separator, column_count)
-    if not columns or len(columns[0]) < 2:
+    row_mask = delimiter.join([b"0"] * len(cells)) + separator
+    columns = extract_digit_columns(data, start, stop, row_mask)
+    columns = columns or extract_integer_columns(data[start:stop], row_mask, delimiter, separator)
+    if not columns or (row_count := len(columns[0])) < 2:
         return None
     if is_array:
-        return Table("array", columns, [], range(1, len(columns[0]) + 1))
-    return build_table_from_first_line(prefix, delimiter, columns)
+        return Table("array", columns, [], range(1, row_count + 1))
+    table = Table("counted", columns, [], range(2, row_count + 2), delimiter.decode()[0])
+    count_lines = [f"{row_count}", f"{row_count} {len(cells) - 1}", f"{row_count} {len(cells)}"]
+    if prefix.rstrip() in map(str.encode, count_lines):
+        return table
+    header = decode_text(prefix, "utf-8")[:-1].split(delimiter.decode())
+    is_header = len(header) == len(cells) and all(map(str.isidentifier, header))
+    return table.replace(input_format="table", header=header) if is_header else None
 
 
-def detect_integer_delimiter(row: bytes) -> bytes | None:
-    """Return the delimiter that splits `row` into two or more unsigned integers, or None."""
-    for delimiter in FAST_PATH_DELIMITERS:
-        if delimiter in row and all(map(bytes.isdigit, row.split(delimiter))):
-            return delimiter
-    return None
-
-
-def has_valid_row_boundaries(
-    is_array: bool, prefix: bytes, separator: bytes, suffix: bytes
-) -> bool:
-    """Return whether the bytes around the rows are only an array's brackets, or line breaks."""
-    if is_array:
-        parts = [b"".join(part.split()) for part in (prefix, separator, suffix)]
-        return parts == [b"[[", b"],[", b"]]"]
-    return not (separator + suffix).replace(b"\r\n", b"").strip(b" \n")
-
-
-def build_table_from_first_line(
-    first_line: bytes, delimiter: bytes, columns: Sequence[Column]
-) -> Table | None:
-    """Return the table of `columns` if `first_line` is a valid count line, or a plain header."""
-    row_count, column_count = len(columns[0]), len(columns)
-    line_numbers = range(2, row_count + 2)
-    count_lines = [f"{row_count}", f"{row_count} {column_count - 1}", f"{row_count} {column_count}"]
-    if first_line.rstrip() in map(str.encode, count_lines):
-        return Table("counted", columns, [], line_numbers, delimiter.decode()[0])
-    header = normalize_text(decode_input(first_line, "utf-8"))[:-1].split(delimiter.decode())
-    if len(header) == column_count and all(map(str.isidentifier, header)):
-        return Table("table", columns, header, line_numbers, delimiter.decode()[0])
-    return None
-
-
-def extract_digit_columns(
-    data: bytes, start: int, stop: int, row_template: bytes, separator: bytes
-) -> Sequence[Column] | None:
+def extract_digit_columns(data: bytes, start: int, stop: int, row_mask: bytes) -> Sequence[Column]:
     """Return the columns of data[start:stop] as bytes from 0 to 9, if every cell is one digit.
 
-    Each row is then `row_template` with other digits for its zeros, and a slice whose stride is
-    the length of a row takes the same offset from every row.
+    Each row is then `row_mask` with other digits for its zeros, and a slice whose stride is the
+    length of a row takes the same offset from every row.
     """
-    if (stop - start + len(separator)) % len(row_template):
-        return None
     columns = []
-    for offset, expected_byte in enumerate(row_template):
-        strided_slice = data[start + offset : stop : len(row_template)]
+    for offset, expected_byte in enumerate(row_mask):
+        strided_slice = data[start + offset : stop : len(row_mask)]
         if expected_byte in DIGITS and strided_slice.isdigit():
             columns.append(strided_slice.translate(ASCII_TO_DIGIT_TABLE))
         elif strided_slice != bytes([expected_byte]) * len(strided_slice):
-            return None
-    return columns
+            return []
+    is_last_row_complete = (stop - start) % len(row_mask) == row_mask.rindex(b"0") + 1
+    return columns if is_last_row_complete else []
 
 
 def extract_integer_columns(
-    body: bytes, delimiter: bytes, separator: bytes, column_count: int
-) -> Sequence[Column] | None:
-    """Return the columns of `body`, if its rows all have `column_count` plain integers."""
-    punctuation = body.translate(None, delete=DIGITS)
-    row_punctuation = delimiter * (column_count - 1) + separator
-    if (punctuation + separator).replace(row_punctuation, b""):
-        return None
+    body: bytes, row_mask: bytes, delimiter: bytes, separator: bytes
+) -> Sequence[Column]:
+    """Return the columns of `body`, if each row is `row_mask` with plain integers for its zeros."""
+    row_count, column_count = body.count(separator) + 1, row_mask.count(b"0")
+    if body.translate(None, DIGITS) + separator != row_mask.replace(b"0", b"") * row_count:
+        return []
     cells = body.replace(separator, delimiter)
-    if b"," not in delimiter:
-        cells = cells.replace(delimiter, b",")
+    cells = cells if b"," in delimiter else cells.replace(delimiter, b",")
     try:  # JSON rejects an empty cell, and a spelling such as 01
         values = json.loads(b"[%b]" % cells)
     except ValueError:
-        return None
-    row_count = body.count(separator) + 1
+        return []
     if len(values) != row_count * column_count or max(values) >= 10**MAX_INTEGER_DIGITS:
-        return None
+        return []
     return [values[index::column_count] for index in range(column_count)]
 
 
-# ==== 5. Column selection and scoring ====
-
-# ---- Settings ----
-
-DEFAULT_DIGITS: Final = 2
-DEFAULT_DETAIL_DIGITS: Final = 4  # for the table, the steps and the Mermaid tree
-
-
-def resolve_settings(options: Options, table: Table) -> Settings:
-    """Return `options` with each default and column name resolved for `table`."""
-    criterion = options.criterion or ("ratio" if table.input_format == "array" else "gain")
-    output_format, template = resolve_output_format(options, table, criterion)
-    default_digits = DEFAULT_DIGITS if output_format == "template" else DEFAULT_DETAIL_DIGITS
-    ignored_names, kept_names = options.ignored_columns or [], options.kept_columns or []
-    return Settings(
-        options,
-        criterion=criterion,
-        label_index=resolve_label_index(table, options),
-        ignored_indices={resolve_column_index(table, "--ignore", name) for name in ignored_names},
-        kept_indices={resolve_column_index(table, "--keep", name) for name in kept_names},
-        output_format=output_format,
-        template=template,
-        digits=default_digits if options.digits is None else options.digits,
-    )
-
-
-def resolve_output_format(
-    options: Options, table: Table, criterion: Criterion
-) -> tuple[OutputFormat, str]:
-    """Return the output format, and the template if that format is a line on the best feature."""
-    if options.template is not None:
-        return "template", options.template
-    if options.query_path is not None:
-        return "predictions", ""
-    match options.output_format:
-        case "index":
-            return "template", "{index}"
-        case "gain":
-            return "template", "{index} {gain}"
-        case None if table.queries:
-            return "predictions", ""
-        case None if table.input_format == "array":
-            return "template", "{index}"
-        case None:
-            return "template", "{index} {" + criterion + "}"
-        case output_format:
-            return output_format, ""
-
-
-# ---- The dataset ----
+# ==== 5. Column selection ====
 
 CATEGORICAL_INTEGERS: Final = frozenset(range(-9, 10))
 MIN_CONSECUTIVE_ID_ROWS: Final = 4
 MAX_IDENTIFIER_VALUE: Final = 10**18
+MAX_LISTED_COLUMN_NAMES: Final = 50
+MIN_ROWS_PER_LABEL: Final = 50  # below this, a Counter per label costs more than it saves
+DEFAULT_DIGITS: Final = 2
+DEFAULT_DETAIL_DIGITS: Final = 4
 
 IDENTIFIER_NAME_PATTERN: Final = r"""(?x)
     (?i: (?: .* [^a-z] )? (?: id | no\.? | \# )     # ID, plant_id, Case No., #
        | id [\W_] .*                                # id_number
        | [prstu]id                                  # Tid, but not acid
-       | index | unnamed:\ 0                        # what pandas names a saved index
-    )
+       | index | unnamed:\ 0 )                      # what pandas names a saved index
   | .* [a-z] I[Dd]                                  # PassengerId
   | .* [编序学]号                                   # Chinese for a serial or student number
 """
@@ -2377,182 +1845,198 @@ NUMBER_WITH_UNIT_PATTERN: Final = r"""(?x)
 """
 
 
-class Feature:
-    """One column that is scored, over the rows that have a label."""
+class DatasetColumn:
+    """A feature or the label: one column, over the rows that have a label."""
 
-    def __init__(self, index: int, name: str, column: Column) -> None:
+    def __init__(self, index: int, name: str, values: Column) -> None:
         self.index: Final = index
         self.name: Final = name
-        self.column: Final = column
-        self.distinct_values: Final = get_distinct_values(column)
-        self.string_values: Final = filter_strings(self.distinct_values)
+        self.values: Final = values
+        self.distinct_values: Final = list_distinct_values(values)
+        self.strings: Final = filter_strings(self.distinct_values)
+        self.number_count: Final = len(self.distinct_values) - len(self.strings)
+        self.is_numeric: Final = self.number_count > 0 and len(self.strings) <= 1
+        self.is_mostly_distinct: Final = len(self.distinct_values) > max(3, len(values) / 2)
+
+    def is_continuous(self) -> bool:
+        """Return whether there are numbers, other than small integers that recur as categories."""
+        has_distinct_numbers = self.is_mostly_distinct and self.number_count > 0
+        return has_distinct_numbers or has_noncategorical_number(self.distinct_values)
+
+    def has_units(self) -> bool:
+        """Return whether there are strings, and all are like 125K, 15% or 1,100."""
+        matches = (re.fullmatch(NUMBER_WITH_UNIT_PATTERN, string) for string in self.strings)
+        return bool(self.strings) and all(matches)
 
 
 class Dataset:
-    """A table whose columns have their roles: the features and the label."""
+    """A table whose columns have their roles, and the options with their defaults resolved."""
 
     def __init__(
-        self,
-        table: Table,
-        labeled_rows: Table,
-        queries: Table | None,
-        label_index: int,
-        features: list[Feature],
-        split_types: Mapping[int, SplitType],
+        self, table: Table, options: Options, query_data: bytes | None, warnings: list[str]
     ) -> None:
-        """`labeled_rows` and `queries`, the rows to predict, have the columns of `table`."""
+        """`query_data` is the content of the file for --predict. Append to `warnings`."""
         self.table: Final = table
-        self.columns: Final = labeled_rows.columns
-        self.queries: Final = queries
-        self.label_index: Final = label_index
-        self.features: Final = features
-        self.split_types: Final = split_types
-        self.labels: Final = self.columns[label_index]
-        self.label_counts: Final = count_values(self.labels)
-        self.row_count: Final = len(self.labels)
+        self.options: Final = options
+        self.is_table: Final = table.input_format == "table"
+        self.column_names: Final = table.list_column_names()
+        is_array = table.input_format == "array"
+        self.criterion: Final[Criterion] = options.criterion or ("ratio" if is_array else "gain")
+        default_format = "predictions" if table.queries else "index" if is_array else "score"
+        if options.template is not None or options.query_path is not None:
+            default_format = "template" if options.query_path is None else "predictions"
+        self.output_format: Final = options.output_format or default_format
+        is_detailed = self.output_format in ("table", "steps", "mermaid")
+        default_digits = DEFAULT_DETAIL_DIGITS if is_detailed else DEFAULT_DIGITS
+        self.digits: Final = default_digits if options.digits is None else options.digits
 
+        index = len(table.columns) - 1
+        if options.label_column:
+            index = self.find_column("--label", options.label_column)
+        self.labeled_rows, self.queries = self.partition_unlabeled_rows(index, warnings)
+        self.label: Final = self.create_column(index)
+        self.features: Final = self.select_features(warnings)
+        query_tables = [self.queries] if self.queries else []
+        if query_data is not None:
+            self.queries = self.load_query_file(query_data, warnings)
+            query_tables.append(self.queries)
+        self.split_types: Final = {
+            feature.index: self.resolve_split_type(feature, query_tables)
+            for feature in self.features
+        }
 
-def build_dataset(
-    table: Table, settings: Settings, warnings: list[str], query_file: Table | None = None
-) -> Dataset:
-    """Return the features, labels and queries of `table`. Append to `warnings`."""
-    labeled_rows, queries = partition_unlabeled_rows(table, settings, warnings)
-    features = select_features(table, labeled_rows, settings, warnings)
-    query_tables = [queries] if queries else []
-    if query_file:
-        queries = align_query_file(query_file, table, features, settings)
-        query_tables.append(queries)
-    split_types = {}
-    for feature in features:
-        branch_mode = settings.branch_mode or infer_branch_mode(feature, table, query_tables)
-        # Only the strings affect the split type, and they are faster to scan than all the values.
-        split_types[feature.index] = infer_split_type(feature.string_values, branch_mode)
-    return Dataset(table, labeled_rows, queries, settings.label_index, features, split_types)
+    @cached_property
+    def label_counts(self) -> ValueCounts:
+        """The number of rows that have each label."""
+        labels = self.label.values
+        if isinstance(labels, bytes):
+            return {digit: rows.bit_count() for digit, rows in build_row_bitsets(labels).items()}
+        return Counter(labels)
 
+    def create_column(self, index: int) -> DatasetColumn:
+        """Return the column at `index`, over the rows that have a label."""
+        return DatasetColumn(index, self.column_names[index], self.labeled_rows.columns[index])
 
-def partition_unlabeled_rows(
-    table: Table, settings: Settings, warnings: list[str]
-) -> tuple[Table, Table | None]:
-    """Return the rows of `table` that have a label, and the queries if there are any."""
-    if table.queries:
-        return table, align_by_position(table.queries, table, settings.label_index)
-    labels = table.columns[settings.label_index]
-    if table.input_format != "table" or MISSING_VALUE not in get_distinct_values(labels):
-        return table, None
-    labeled_rows = select_rows(table, [label != MISSING_VALUE for label in labels])
-    queries = select_rows(table, [label == MISSING_VALUE for label in labels])
-    if not labeled_rows.line_numbers:
-        name = table.column_names[settings.label_index]
-        raise InputError(f"no row has a label in column {name}; select another with --label")
-    if settings.output_format != "predictions" or settings.query_path is not None:
-        warnings.append(
-            f"line {queries.line_numbers[0]}: excluded"
-            f" {format_count(len(queries.line_numbers), 'row')} with no label;"
-            " to predict the label, use --show predictions"
-        )
-    return labeled_rows, queries
-
-
-def align_query_file(
-    query_file: Table, table: Table, features: list[Feature], settings: Settings
-) -> Table:
-    """Return the rows of `query_file` with the columns of `table`, matched by name or position."""
-    try:
-        if query_file.has_header and query_file.header != table.header:
-            return align_by_name(query_file, table, features)
-        return align_by_position(query_file, table, settings.label_index)
-    except InputError as error:
-        raise InputError(add_query_path(str(error), settings.query_path)) from None
-
-
-def align_by_position(queries: Table, table: Table, label_index: int) -> Table:
-    """Return `queries` with the columns of `table`. If they have no label column, it is all ?."""
-    columns, column_count = list(queries.columns), len(table.columns)
-    if len(columns) not in (column_count - 1, column_count):
+    def find_column(self, option: str, column: str) -> int:
+        """Return the index of `column`, the value of `option`, which is a name or else an index."""
+        names = self.column_names
+        if names.count(column) > 1:
+            raise InputError(f"several columns are named {column!r}; give {option} an index")
+        for identifiers in (names, list(map(str, range(len(names))))):
+            if column in identifiers:
+                return identifiers.index(column)
         raise InputError(
-            f"found {format_count(len(columns), 'column')}, expected {column_count - 1}, or"
-            f" {column_count} with the label; add a header to match the columns by name"
+            f"unknown column {column!r} for {option}; give an index from 0 to {len(names) - 1},"
+            f" or one of these names: {', '.join(names[:MAX_LISTED_COLUMN_NAMES])}"
         )
-    if len(columns) < column_count:
-        columns.insert(label_index, [MISSING_VALUE] * len(queries.line_numbers))
-    return Table(queries.input_format, columns, table.header, queries.line_numbers)
 
-
-def align_by_name(queries: Table, table: Table, features: list[Feature]) -> Table:
-    """Return `queries` with the columns of `table`. Only the `features` are required."""
-    query_name_counts, table_name_counts = (
-        Counter(queries.column_names),
-        Counter(table.column_names),
-    )
-    for feature in features:
-        if feature.name not in query_name_counts:
-            raise InputError(
-                f"column {feature.name} is missing; add it, or exclude it with --ignore"
+    def partition_unlabeled_rows(
+        self, label_index: int, warnings: list[str]
+    ) -> tuple[Table, Table | None]:
+        """Return the rows that have a label, and the queries in the input if there are any."""
+        table, labels = self.table, self.table.columns[label_index]
+        if table.queries:
+            return table, insert_missing_labels(table.queries, label_index)
+        if not self.is_table or MISSING_VALUE not in list_distinct_values(labels):
+            return table, None
+        labeled_rows = select_rows(table, [label != MISSING_VALUE for label in labels])
+        queries = select_rows(table, [label == MISSING_VALUE for label in labels])
+        if not labeled_rows.line_numbers:
+            name = self.column_names[label_index]
+            raise InputError(f"no row has a label in column {name}; select another with --label")
+        if self.options.output_format != "predictions":
+            warnings.append(
+                f"line {queries.line_numbers[0]}: excluded"
+                f" {format_count(len(queries.line_numbers), 'row')} with no label;"
+                " to predict the label, use --show predictions"
             )
-        if query_name_counts[feature.name] > 1 or table_name_counts[feature.name] > 1:
-            raise InputError(f"several columns are named {feature.name}; make the names unique")
-    columns_by_name = dict(zip(queries.column_names, queries.columns))
-    missing_column = [MISSING_VALUE] * len(queries.line_numbers)
-    columns = [columns_by_name.get(name, missing_column) for name in table.column_names]
-    return Table(queries.input_format, columns, table.header, queries.line_numbers)
+        return labeled_rows, queries
+
+    def select_features(self, warnings: list[str]) -> list[DatasetColumn]:
+        """Return the columns to score: all but the label, the ignored ones and the identifiers."""
+        options = self.options
+        ignored = {self.find_column("--ignore", name) for name in options.ignored_columns or []}
+        kept = {self.find_column("--keep", name) for name in options.kept_columns or []}
+        if self.label.index in ignored:
+            raise InputError(f"--ignore names the label, {self.label.name}; name only features")
+        indices = sorted(set(range(len(self.column_names))) - ignored - {self.label.index})
+        features = {index: self.create_column(index) for index in indices}
+        if not features:
+            raise InputError("--ignore leaves no feature to score; keep at least one")
+        if self.is_table and options.branch_mode != "values":
+            for feature in [features[index] for index in indices if index not in kept]:
+                if len(features) > 1 and (reason := detect_identifier(feature, self.table)):
+                    del features[feature.index]
+                    hint = "write plain numbers, or " if feature.has_units() else ""
+                    warnings.append(
+                        f"column {feature.name} is excluded as an identifier ({reason});"
+                        f" to score it, {hint}use --keep"
+                    )
+        return list(features.values())
+
+    def resolve_split_type(self, feature: DatasetColumn, query_tables: list[Table]) -> SplitType:
+        """Return how `feature` is split. By default, a table's continuous ones get thresholds."""
+        branch_mode = self.options.branch_mode
+        if branch_mode is None and self.is_table:
+            query_values = [*queries.columns[feature.index] for queries in query_tables]
+            if feature.is_continuous() or has_noncategorical_number(query_values):
+                branch_mode = "thresholds"
+        return infer_split_type(feature.strings, branch_mode or "values")
+
+    def load_query_file(self, data: bytes, warnings: list[str]) -> Table:
+        """Return the rows in `data` with the table's columns, matched by name or by position."""
+        file_warnings: list[str] = []
+        try:
+            queries = parse_query_file(data, self.table, self.options.encoding, file_warnings)
+            if any(queries.header) and queries.header != self.table.header:
+                queries = self.align_by_name(queries)
+            column_count = len(self.column_names)
+            if len(queries.columns) == column_count - 1:
+                queries = insert_missing_labels(queries, self.label.index)
+            elif len(queries.columns) != column_count:
+                raise InputError(
+                    f"found {format_count(len(queries.columns), 'column')}, expected"
+                    f" {column_count - 1}, or {column_count} with the label; add a header"
+                )
+        except InputError as error:
+            raise InputError(add_query_path(str(error), self.options)) from None
+        warnings += [add_query_path(warning, self.options) for warning in file_warnings]
+        return queries
+
+    def align_by_name(self, queries: Table) -> Table:
+        """Return `queries` with the columns of the table. Only the features are required."""
+        names = queries.list_column_names()
+        columns_by_name = dict(zip(names, queries.columns))
+        name_counts = Counter(names) | Counter(self.column_names)  # the larger of the two counts
+        for name in (feature.name for feature in self.features):
+            if name not in columns_by_name:
+                raise InputError(f"column {name} is missing; add it, or exclude it with --ignore")
+            if name_counts[name] > 1:
+                raise InputError(f"several columns are named {name}; make the names unique")
+        missing_column = [MISSING_VALUE] * len(queries.line_numbers)
+        columns = [columns_by_name.get(name, missing_column) for name in self.column_names]
+        return queries.replace(columns=columns)
+
+
+def list_distinct_values(column: Column) -> Sequence[Value]:
+    """Return each value of `column` once, in the order of first occurrence."""
+    if isinstance(column, bytes):
+        return sorted([digit for digit in range(10) if digit in column], key=column.index)
+    return list(dict.fromkeys(column))
 
 
 def select_rows(table: Table, is_selected: list[bool]) -> Table:
     """Return a table with only the rows of `table` whose item in `is_selected` is true."""
     columns = [list(compress(column, is_selected)) for column in table.columns]
     line_numbers = list(compress(table.line_numbers, is_selected))
-    return Table(table.input_format, columns, table.header, line_numbers)
+    return table.replace(columns=columns, line_numbers=line_numbers)
 
 
-def select_features(
-    table: Table, labeled_rows: Table, settings: Settings, warnings: list[str]
-) -> list[Feature]:
-    """Return the columns to score: all but the label, the ignored ones and the identifiers."""
-    if settings.label_index in settings.ignored_indices:
-        name = table.column_names[settings.label_index]
-        raise InputError(f"--ignore names column {name}, which is the label; name only features")
-    features = {
-        index: Feature(index, table.column_names[index], column)
-        for index, column in enumerate(labeled_rows.columns)
-        if index != settings.label_index and index not in settings.ignored_indices
-    }
-    if not features:
-        raise InputError("--ignore leaves no feature to score; keep at least one")
-    if table.input_format == "table" and settings.branch_mode != "values":
-        for feature in list(features.values()):
-            if len(features) == 1 or feature.index in settings.kept_indices:
-                continue
-            if reason := detect_identifier_reason(feature, table):
-                del features[feature.index]
-                hint = "use --keep"
-                if are_numbers_with_units(feature.string_values):
-                    hint = "write plain numbers, or use --keep"
-                warnings.append(
-                    f"column {feature.name} is excluded as an identifier ({reason});"
-                    f" to score it, {hint}"
-                )
-    return list(features.values())
-
-
-def get_distinct_values(column: Column) -> Sequence[Value]:
-    """Return each value of `column` once."""
-    if isinstance(column, bytes):
-        return find_present_digits(column)
-    return list(dict.fromkeys(column))
-
-
-def find_present_digits(digits: bytes) -> list[int]:
-    """Return the distinct values in a column of `digits`, which only the fast path produces."""
-    return [digit for digit in range(10) if digit in digits]
-
-
-def infer_branch_mode(feature: Feature, table: Table, query_tables: list[Table]) -> BranchMode:
-    """Return the default for `feature`: thresholds if it is a continuous column of a table."""
-    if table.input_format != "table":
-        return "values"
-    query_values = [*queries.columns[feature.index] for queries in query_tables]
-    uses_thresholds = is_continuous(feature) or has_noncategorical_number(query_values)
-    return "thresholds" if uses_thresholds else "values"
+def insert_missing_labels(queries: Table, label_index: int) -> Table:
+    """Return `queries` with a column of ? at `label_index`."""
+    columns = list(queries.columns)
+    columns.insert(label_index, [MISSING_VALUE] * len(queries.line_numbers))
+    return queries.replace(columns=columns)
 
 
 def has_noncategorical_number(values: Iterable[Value]) -> bool:
@@ -2560,29 +2044,7 @@ def has_noncategorical_number(values: Iterable[Value]) -> bool:
     return any(not isinstance(value, str) and value not in CATEGORICAL_INTEGERS for value in values)
 
 
-def count_distinct_numbers(feature: Feature) -> int:
-    """Return how many of the distinct values of `feature` are numbers."""
-    return len(feature.distinct_values) - len(feature.string_values)
-
-
-def is_numeric_feature(feature: Feature) -> bool:
-    """Return whether `feature` has numbers, and no string other than a missing-value marker."""
-    return count_distinct_numbers(feature) > 0 and len(feature.string_values) <= 1
-
-
-def has_mostly_distinct_values(feature: Feature) -> bool:
-    """Return whether `feature` has more distinct values than 3, and than half its rows."""
-    return len(feature.distinct_values) > max(3, len(feature.column) / 2)
-
-
-def is_continuous(feature: Feature) -> bool:
-    """Return whether `feature` has numbers, other than small integers that recur as categories."""
-    if has_mostly_distinct_values(feature) and count_distinct_numbers(feature) > 0:
-        return True
-    return has_noncategorical_number(feature.distinct_values)
-
-
-def is_increasing_integer_sequence(column: Sequence[Any]) -> bool:
+def are_increasing_integers(column: Sequence[Any]) -> bool:
     """Return whether `column` holds only integers, each greater than the one before."""
     # The bound comes first, because int() would take minutes on a number like 1e999999.
     return all(
@@ -2593,152 +2055,94 @@ def is_increasing_integer_sequence(column: Sequence[Any]) -> bool:
     )
 
 
-def is_consecutive_integer_sequence(column: Sequence[Any]) -> bool:
-    """Return whether `column` holds only integers, each 1 greater than the one before."""
-    return is_increasing_integer_sequence(column) and column[-1] - column[0] == len(column) - 1
-
-
-def detect_identifier_reason(feature: Feature, table: Table) -> str | None:
-    """Return why `feature` only identifies the rows, or None if it doesn't."""
-    row_count = len(feature.column)
+def detect_identifier(feature: DatasetColumn, table: Table) -> str | None:
+    """Return the reason why `feature` only identifies the rows, or None if it doesn't."""
+    row_count = len(feature.values)
     if len(feature.distinct_values) < row_count:
         return None
     if re.fullmatch(IDENTIFIER_NAME_PATTERN, feature.name):
         return "unique values under an ID name"
     # Queries between the labeled rows leave gaps, which the table's whole column doesn't have.
-    columns = (feature.column, table.columns[feature.index])
-    if row_count >= MIN_CONSECUTIVE_ID_ROWS and any(map(is_consecutive_integer_sequence, columns)):
+    columns: list[Sequence[Any]] = [feature.values, table.columns[feature.index]]
+    if row_count >= MIN_CONSECUTIVE_ID_ROWS and any(
+        are_increasing_integers(column) and column[-1] - column[0] == len(column) - 1
+        for column in columns
+    ):
         return "consecutive integers"
-    if row_count >= MIN_HEURISTIC_ROWS and len(feature.string_values) == row_count:
-        return f"unique strings, such as {quote_text(feature.column[0])}"
+    if row_count >= MIN_HEURISTIC_ROWS and len(feature.strings) == row_count:
+        return f"unique strings, such as {quote_text(feature.values[0])}"
     return None
 
 
-def are_numbers_with_units(strings: list[str]) -> bool:
-    """Return whether there are `strings`, and all are like 125K, 15% or 1,100."""
-    matches = (re.fullmatch(NUMBER_WITH_UNIT_PATTERN, string) for string in strings)
-    return bool(strings) and all(matches)
+# ---- Scores and predictions ----
 
 
-# ---- Scoring ----
-
-MIN_ROWS_PER_LABEL: Final = 50  # below this, a Counter per label costs more than it saves
-
-
-def score_features(dataset: Dataset, criterion: Criterion) -> dict[int, SplitScores]:
+def score_features(dataset: Dataset) -> dict[int, SplitScores]:
     """Return the scores of the best split of each feature on all the rows, by index."""
-    count_pairs = select_pair_counter(dataset)
+    labels = dataset.label.values
+    count_pairs = create_pair_counter(dataset.label)
     feature_scores = {}
     for index, split_type in dataset.split_types.items():
-        column = dataset.columns[index]
+        column = dataset.labeled_rows.columns[index]
         if split_type == "multiway":
             feature_scores[index] = SplitScores(count_pairs(column), split_type)
         else:
-            feature_scores[index] = find_best_split(column, dataset.labels, split_type, criterion)
+            feature_scores[index] = find_best_split(column, labels, split_type, dataset.criterion)
     return feature_scores
 
 
-def select_pair_counter(dataset: Dataset) -> Callable[[Any], JointCounts]:
-    """Return the fastest function that counts the (value, label) pairs of a column."""
-    labels = dataset.labels
-    if isinstance(labels, bytes):  # then all the columns are digits from the fast path
-        return partial(count_pairs_with_bitsets, labels=labels)
-    if min(dataset.label_counts.values()) < MIN_ROWS_PER_LABEL:
-        return lambda column: Counter(zip(column, labels))
+def create_pair_counter(label: DatasetColumn) -> Callable[[Any], JointCounts]:
+    """Return the fastest equivalent of `lambda column: Counter(zip(column, label.values))`."""
+    if isinstance(label.values, bytes):  # then all the columns are digits from the fast path
+        label_bitsets = build_row_bitsets(label.values)
+        return lambda column: {
+            (digit, label_digit): count
+            for digit, digit_rows in build_row_bitsets(column).items()
+            for label_digit, label_rows in label_bitsets.items()
+            if (count := (digit_rows & label_rows).bit_count())
+        }
     row_indices = defaultdict(list)
-    for index, label in enumerate(labels):
-        row_indices[label].append(index)
-    row_getters = {label: itemgetter(*indices) for label, indices in row_indices.items()}
-    return partial(count_pairs_by_label, row_getters=row_getters)
-
-
-def count_pairs_by_label(
-    column: Column, row_getters: Mapping[Value, Callable[[Column], Column]]
-) -> JointCounts:
-    """Return the same counts as Counter(zip(column, labels)), without building a pair per row.
-
-    `row_getters` has a function for each label that takes the label's rows from a column.
-    """
-    return {
-        (value, label): count
-        for label, get_rows in row_getters.items()
+    for index, value in enumerate(label.values):
+        row_indices[value].append(index)
+    if min(map(len, row_indices.values())) < MIN_ROWS_PER_LABEL:
+        return lambda column: Counter(zip(column, label.values))
+    # Counting each label's rows apart avoids building a pair per row.
+    row_getters = {value: itemgetter(*indices) for value, indices in row_indices.items()}
+    return lambda column: {
+        (value, label_value): count
+        for label_value, get_rows in row_getters.items()
         for value, count in Counter(get_rows(column)).items()
     }
 
 
-def count_values(column: Column) -> ValueCounts:
-    """Return the number of rows that have each value of `column`."""
-    if isinstance(column, bytes):
-        return {digit: rows.bit_count() for digit, rows in build_label_bitsets(column).items()}
-    return Counter(column)
-
-
-def count_pairs_with_bitsets(digits: bytes, labels: bytes) -> JointCounts:
-    """Return the same counts as Counter(zip(digits, labels)), without a loop over the rows."""
-    return {
-        (digit, label): count
-        for digit, digit_rows in build_row_bitsets(digits).items()
-        for label, label_rows in build_label_bitsets(labels).items()
-        if (count := (digit_rows & label_rows).bit_count())
-    }
-
-
-def build_row_bitsets(digits: bytes) -> dict[Value, int]:
+def build_row_bitsets(digits: bytes) -> dict[Any, int]:
     """Return for each of the `digits` an integer with one bit per row, set where it occurs."""
-    present_digits = find_present_digits(digits)
-    bitsets: dict[Value, int] = dict.fromkeys(present_digits, (1 << len(digits)) - 1)
+    bitsets: dict[Any, int] = dict.fromkeys(list_distinct_values(digits), (1 << len(digits)) - 1)
     # Each pass keeps the rows that agree with a digit in one bit, so 4 passes serve 10 digits.
-    for shift in range(max(present_digits).bit_length()):
-        rows_with_bit = int(digits.translate(build_bit_translation_table(shift)), base=2)
-        for digit in present_digits:
+    for shift in range(max(bitsets).bit_length()):
+        byte_to_bit_table = (b"0" * 2**shift + b"1" * 2**shift) * (128 >> shift)
+        rows_with_bit = int(digits.translate(byte_to_bit_table), base=2)
+        for digit in bitsets:
             bitsets[digit] &= rows_with_bit if digit >> shift & 1 else ~rows_with_bit
     return bitsets
 
 
-@lru_cache(maxsize=None)
-def build_bit_translation_table(shift: int) -> bytes:
-    """Return a table that translates each byte to "1" if its bit `shift` is set, or else "0"."""
-    return b"".join(b"1" if byte >> shift & 1 else b"0" for byte in range(256))
-
-
-build_label_bitsets: Final = lru_cache(maxsize=1)(build_row_bitsets)  # shared by all features
-
-
-# ---- The dataset's tree ----
-
-
 def create_dataset_root(dataset: Dataset) -> Node:
-    """Return a leaf with all the rows of `dataset`. Its features keep their column indices."""
-    rows = list(zip(*dataset.columns, dataset.labels))  # Node needs the label last, so repeat it
-    return Node(rows, dataset.split_types, depth=0)
+    """Return a leaf with the rows of `dataset`. Node needs the label last, so it is repeated."""
+    return Node(list(zip(*dataset.labeled_rows.columns, dataset.label.values)), dataset.split_types)
 
 
-def iter_dataset_nodes(dataset: Dataset, settings: Settings) -> Iterator[Node]:
-    """Yield the nodes of the tree of `dataset`, in preorder."""
-    pending_nodes = [create_dataset_root(dataset)]
+def predict_queries(dataset: Dataset, queries: Table) -> list[Value]:
+    """Return the label of each of the `queries`. Only the nodes that one reaches are split."""
+    rows = list(zip(*queries.columns))
+    predictions: list[Value] = [MISSING_VALUE] * len(rows)
+    pending_nodes = [(create_dataset_root(dataset), list(range(len(rows))))]
     while pending_nodes:
-        node = pending_nodes.pop()
-        node.add_children(settings.criterion, settings.max_depth)
-        pending_nodes += reversed(node.children.values())
-        yield node
-
-
-def predict_queries(dataset: Dataset, settings: Settings) -> list[Value]:
-    """Return the label of each query. Only the nodes that a query reaches are split."""
-    if dataset.queries is None:
-        raise InputError(
-            "--show predictions found no query rows; write ? as their label in a table,"
-            " add q and q rows after counted rows, or use --predict FILE"
-        )
-    queries = list(zip(*dataset.queries.columns))
-    predictions: list[Value] = [MISSING_VALUE] * len(queries)
-    pending_nodes = [(create_dataset_root(dataset), list(range(len(queries))))]
-    while pending_nodes:
-        node, query_indices = pending_nodes.pop()
-        node.add_children(settings.criterion, settings.max_depth)
+        node, row_indices = pending_nodes.pop()
+        node.add_children(dataset.criterion, dataset.options.max_depth)
         indices_by_child = defaultdict(list)
-        for index in query_indices:
-            if child := node.find_child(queries[index]):
+        for index in row_indices:
+            if child := node.find_child(rows[index]):
                 indices_by_child[child].append(index)
             else:
                 predictions[index] = node.label
@@ -2747,14 +2151,13 @@ def predict_queries(dataset: Dataset, settings: Settings) -> list[Value]:
 
 
 # ==== 6. Data checks ====
-#
-# A check yields a warning for each suspicious case that it finds, and only the first is reported.
 
-type DataCheck = Callable[[Dataset, Settings], Iterator[str]]
+type Finding = tuple[str, str]  # a suspicious case with its location, and a hint
 
 LABEL_COLUMN_NAMES: Final = frozenset({"class", "classification", "label", "target", "y", "类别"})
 WEIGHT_COLUMN_NAMES: Final = frozenset({"count", "frequency", "计数", "人数"})
 MISSING_VALUE_MARKERS: Final = frozenset({"?", "NA", "N/A", "null"})
+MISSING_VALUE_HINT: Final = "replace it if it is a missing or mistyped value"
 MAX_DISTINCT_VALUE_SHARE: Final = 0.75
 MIN_HIGH_CARDINALITY_ROWS: Final = 4
 MIN_DELIMITER_CHECK_ROWS: Final = 3
@@ -2762,274 +2165,165 @@ MIN_UNIT_STRINGS: Final = 4
 OUTER_PUNCTUATION: Final = " .,;:!?'\"。、"
 
 
-def collect_data_warnings(dataset: Dataset, settings: Settings) -> list[str]:
-    """Return the first warning of each check that applies to the input format."""
-    checks: list[DataCheck] = [check_delimiter, check_spelling_variants, check_unseen_query_values]
-    if dataset.table.input_format == "table":
-        checks += [
-            check_missing_values,
-            check_label_position,
-            check_singleton_labels,
-            check_high_cardinality,
-            check_increasing_first_column,
-            check_duplicate_identifiers,
-            check_row_weights,
-            check_unit_suffixes,
-            check_thousands_separators,
-        ]
-    else:  # judge input gets few, because some judges compare standard error too
-        checks += [check_undeclared_header, check_continuous_judge_input]
-    return [warning for check in checks if (warning := next(check(dataset, settings), None))]
+def collect_data_warnings(dataset: Dataset) -> Iterable[str]:
+    """Return a warning for each hint that the checks give, with the first case that has it."""
+    # Judge input gets few checks, because some judges compare standard error too.
+    table_checks = [check_label, check_identifiers, check_numbers]
+    checks = table_checks if dataset.is_table else [check_judge_input]
+    warnings_by_hint: dict[str, str] = {}
+    for check in (check_delimiter, check_spelling_variants, check_queries, *checks):
+        for case, hint in check(dataset):
+            warnings_by_hint.setdefault(hint, f"{case}; {hint}")
+    return warnings_by_hint.values()
 
 
-def format_cell_location(table: Table, column_index: int, value: Value) -> str:
-    """Return `value` and its first occurrence, such as `'NA' (line 4, column age)`."""
-    line_number = table.line_numbers[table.columns[column_index].index(value)]
+def format_cell(table: Table, column: DatasetColumn, value: Value) -> str:
+    """Return `value` and its first occurrence in `table`, such as `'NA' (line 4, column age)`."""
+    line_number = table.line_numbers[table.columns[column.index].index(value)]
     location = format_location(table.input_format, line_number)
-    return f"{quote_text(value)} ({location}, column {table.column_names[column_index]})"
+    return f"{quote_text(value)} ({location}, column {column.name})"
 
 
-def check_delimiter(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning if a single feature looks like several, as in `sunny hot<Tab>no`."""
-    if len(dataset.columns) != 2 or dataset.row_count < MIN_DELIMITER_CHECK_ROWS:
-        return
-    [feature] = dataset.features
-    values = feature.column[1:]  # the first row could be a title
-    if all(isinstance(value, str) and re.search("[ ,;]", value) for value in values):
-        yield (
-            f"{format_cell_location(dataset.table, feature.index, values[0])} is parsed as one"
-            " cell; if it is several, use the same delimiter throughout, and remove any title"
-        )
+def check_delimiter(dataset: Dataset) -> Iterator[Finding]:
+    """Yield a finding if a single feature looks like several, as in `sunny hot<Tab>no`."""
+    feature = dataset.features[0]
+    if len(dataset.column_names) == 2 and len(feature.values) >= MIN_DELIMITER_CHECK_ROWS:
+        values = feature.values[1:]  # the first row could be a title
+        if all(isinstance(value, str) and re.search("[ ,;]", value) for value in values):
+            case = f"{format_cell(dataset.table, feature, values[0])} is parsed as one cell"
+            yield case, "if it is several, use the same delimiter throughout, and remove any title"
 
 
-def check_spelling_variants(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for two values of a column that are probably one, such as Yes and yes."""
-    distinct_values: dict[int, Collection[Value]] = {
-        feature.index: feature.distinct_values
-        for feature in dataset.features
-        if feature.string_values
-    }
-    distinct_values[dataset.label_index] = dataset.label_counts
-    for index, values in distinct_values.items():
-        first_values: dict[str, Value] = {
-            str(value): value for value in values if not isinstance(value, str)
-        }
-        for string in filter_strings(values):
+def check_spelling_variants(dataset: Dataset) -> Iterator[Finding]:
+    """Yield a finding for two values of a column that are probably one, such as Yes and yes."""
+    for column in (column for column in [*dataset.features, dataset.label] if column.strings):
+        numbers = (value for value in column.distinct_values if not isinstance(value, str))
+        first_values: dict[str, Value] = {str(number): number for number in numbers}
+        for string in column.strings:
             normal_form = unicodedata.normalize("NFKC", string).casefold()
             normal_form = normal_form.strip(OUTER_PUNCTUATION) or normal_form
             first_value = first_values.setdefault(normal_form, string)
             if str(first_value) != string:
-                yield (
-                    f"{format_cell_location(dataset.table, index, first_value)} and"
-                    f" {format_cell_location(dataset.table, index, string)} differ only in case,"
-                    " width, spaces or punctuation; if they are one value, use one spelling"
-                )
+                cells = [format_cell(dataset.table, column, each) for each in (first_value, string)]
+                case = f"{' and '.join(cells)} differ only in case, width, spaces or punctuation"
+                yield case, "if they are one value, use one spelling"
+                return
 
 
-def check_missing_values(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for a missing-value marker, or a string in a continuous column."""
+def check_queries(dataset: Dataset) -> Iterator[Finding]:
+    """Yield a finding for a category in a query that no labeled row has."""
+    if dataset.queries is None or dataset.output_format != "predictions":
+        return
     for feature in dataset.features:
-        strings = feature.string_values
-        if strings and not is_continuous(feature):
-            markers = MISSING_VALUE_MARKERS if "+" in strings else MISSING_VALUE_MARKERS | {"-"}
-            strings = [string for string in strings if string in markers]
-        effect = "is treated as a separate category"
-        if len(strings) > 1 and is_continuous(feature):
-            effect = f"and {quote_text(strings[1])} are two strings, so the column has no threshold"
-        for string in strings:
-            yield (
-                f"{format_cell_location(dataset.table, feature.index, string)} {effect};"
-                " replace it if it is a missing or mistyped value"
+        values = dataset.queries.columns[feature.index]
+        if not dataset.is_table:
+            is_checked = dataset.options.query_path is not None and not feature.strings
+            values = filter_strings(values) if is_checked else []
+        elif dataset.split_types[feature.index] == "threshold":
+            values = filter_strings(values)
+        known_values = set(feature.distinct_values)
+        for value in [value for value in values if value not in known_values][:1]:
+            case = (
+                f"query value {format_cell(dataset.queries, feature, value)} is in no labeled row"
             )
-    for label in filter_strings(dataset.label_counts):
-        if label in MISSING_VALUE_MARKERS:
-            yield (
-                f"{format_cell_location(dataset.table, dataset.label_index, label)} is treated as"
-                " a separate label; if the label is missing, write ? instead"
-            )
+            hint = "correct it if it is mistyped, or remove the row if it is not data"
+            yield add_query_path(case, dataset.options), hint
 
 
-def check_label_position(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for a column that is named like a label, if the last column isn't."""
-    *feature_names, label_name = dataset.table.column_names
-    if settings.is_label_explicit or label_name.lower() in LABEL_COLUMN_NAMES:
-        return
-    for name in feature_names:
-        if name.lower() in LABEL_COLUMN_NAMES:
-            yield (
-                f"the last column, {label_name}, is used as the label;"
-                f" if column {name} is the label, use --label {name}"
-            )
+def check_label(dataset: Dataset) -> Iterator[Finding]:
+    """Yield findings that suggest the wrong label column, or a row that has no real label."""
+    label = dataset.label
+    names = [name for name in dataset.column_names if name.lower() in LABEL_COLUMN_NAMES]
+    if names and label.name not in names and not dataset.options.label_column:
+        case = f"the last column, {label.name}, is used as the label"
+        yield case, f"if column {names[0]} is the label, use --label {names[0]}"
+    singletons = [value for value, count in dataset.label_counts.items() if count == 1]
+    if singletons and len(label.values) >= MIN_HEURISTIC_ROWS:  # a total, a comment or a header
+        case = f"label {format_cell(dataset.table, label, singletons[0])} occurs once"
+        yield case, "remove the row if it is not data, or select the label column with --label"
+    for marker in filter(MISSING_VALUE_MARKERS.__contains__, label.strings):
+        case = f"{format_cell(dataset.table, label, marker)} is treated as a label, unlike ?"
+        yield case, MISSING_VALUE_HINT
 
 
-def check_singleton_labels(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for a label that occurs once: a total, a comment or a misparsed header."""
-    if dataset.row_count < MIN_HEURISTIC_ROWS:
-        return
-    for label, count in dataset.label_counts.items():
-        if count == 1:
-            yield (
-                f"label {format_cell_location(dataset.table, dataset.label_index, label)} occurs"
-                " once; remove the row if it is not data, or select the label column with --label"
-            )
-
-
-def check_high_cardinality(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for a feature with a branch for most rows, such as names or dates."""
-    if dataset.row_count < MIN_HIGH_CARDINALITY_ROWS or settings.branch_mode:
-        return
+def check_identifiers(dataset: Dataset) -> Iterator[Finding]:
+    """Yield a finding for a scored feature that may only identify the rows."""
+    options, row_count = dataset.options, len(dataset.label.values)
+    could_be_excluded = len(dataset.features) > 1 and not options.kept_columns
+    hint = "if it is an identifier, exclude it with --ignore"
     for feature in dataset.features:
         value_count = len(feature.distinct_values)
-        has_many_values = value_count > MAX_DISTINCT_VALUE_SHARE * dataset.row_count
-        if dataset.split_types[feature.index] == "multiway" and has_many_values:
-            yield (
-                f"column {feature.name} has {value_count} distinct values in {dataset.row_count}"
-                " rows; if it is an identifier, exclude it with --ignore"
-            )
+        if not options.branch_mode:
+            is_multiway = dataset.split_types[feature.index] == "multiway"
+            has_many_values = value_count > MAX_DISTINCT_VALUE_SHARE * row_count
+            if is_multiway and has_many_values and row_count >= MIN_HIGH_CARDINALITY_ROWS:
+                yield f"column {feature.name} has {value_count} values in {row_count} rows", hint
+            has_id_name = re.fullmatch(IDENTIFIER_NAME_PATTERN, feature.name)
+            if could_be_excluded and has_id_name:
+                yield f"column {feature.name} has an ID name, but also duplicates", hint
+        if feature.index == 0 and could_be_excluded and options.branch_mode != "values":
+            if row_count >= MIN_HEURISTIC_ROWS and are_increasing_integers(feature.values):
+                yield f"column {feature.name} is strictly increasing", hint
 
 
-def check_increasing_first_column(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for a first column that could be the IDs of a subset of rows."""
-    first_feature, *other_features = dataset.features
-    if (
-        dataset.row_count >= MIN_HEURISTIC_ROWS
-        and first_feature.index == 0
-        and other_features
-        and not settings.kept_indices
-        and settings.branch_mode != "values"
-        and is_increasing_integer_sequence(first_feature.column)
-    ):
-        yield (
-            f"column {first_feature.name} is strictly increasing;"
-            " if it is an identifier, use --ignore 0"
-        )
-
-
-def check_duplicate_identifiers(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for a feature that is named as an ID, and scored because it repeats."""
-    if settings.kept_indices or settings.branch_mode or len(dataset.features) == 1:
-        return
-    for feature in dataset.features:
-        has_duplicates = len(feature.distinct_values) < dataset.row_count
-        if has_duplicates and re.fullmatch(IDENTIFIER_NAME_PATTERN, feature.name):
-            yield (
-                f"column {feature.name} has an ID name, but is scored because it has duplicates;"
-                " if it is an identifier, exclude it with --ignore"
-            )
-
-
-def check_row_weights(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for a numeric feature that is named like a textbook's row weights."""
-    for feature in dataset.features:
-        if feature.name.lower() in WEIGHT_COLUMN_NAMES and is_numeric_feature(feature):
-            yield (
-                f"column {feature.name} is scored as a feature; if it holds row weights,"
-                " repeat each row that many times and remove the column"
-            )
-
-
-def check_unit_suffixes(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for numbers that a unit or commas turn into strings, such as 125K."""
-    if dataset.row_count < MIN_HEURISTIC_ROWS:
-        return
-    for feature in dataset.features:
-        strings = feature.string_values
-        if len(strings) >= MIN_UNIT_STRINGS and are_numbers_with_units(strings):
-            yield (
-                f"{format_cell_location(dataset.table, feature.index, strings[0])} is parsed as a"
-                " string; to split by thresholds, write plain numbers such as 1250.5"
-            )
-
-
-def check_thousands_separators(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for 1.100 beside 800 between semicolons, where it probably means 1100."""
-    if dataset.table.delimiter != ";":
-        return
-    for feature in dataset.features:
-        column = dataset.table.columns[feature.index]
-        numbers = [value for value in column if not isinstance(value, str)]
-        numbers_with_point = [number for number in numbers if "." in str(number)]
-        if 0 < len(numbers_with_point) < len(numbers) and all(
-            re.fullmatch(THOUSANDS_PATTERN, str(number)) for number in numbers_with_point
-        ):
-            yield (
-                f"{format_cell_location(dataset.table, feature.index, numbers_with_point[0])} is"
-                " parsed with a decimal point; if points separate thousands, remove them"
-            )
-
-
-def check_unseen_query_values(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for a category in a query that no labeled row has."""
-    if dataset.queries is None or settings.output_format != "predictions":
-        return
-    for feature in dataset.features:
-        query_values = dataset.queries.columns[feature.index]
-        if dataset.table.input_format != "table":
-            # Unseen values are normal in judge input, unlike a query file's header or "1" for 1.
-            is_checked = settings.query_path is not None and not feature.string_values
-            query_values = filter_strings(query_values) if is_checked else []
-        elif dataset.split_types[feature.index] == "threshold":
-            query_values = filter_strings(query_values)
-        known_values = set(feature.distinct_values)
-        for value in query_values:
-            if value not in known_values:
-                yield add_query_path(
-                    f"query value {format_cell_location(dataset.queries, feature.index, value)}"
-                    " is in no labeled row, so it has no branch of its own;"
-                    " correct it if it is mistyped, or remove the row if it is not data",
-                    settings.query_path,
-                )
-
-
-def check_undeclared_header(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning if the first row of judge input has only strings that never recur."""
+def check_numbers(dataset: Dataset) -> Iterator[Finding]:
+    """Yield findings on missing values, and on numbers that are misspelled or are no feature."""
     table = dataset.table
-    if (
-        dataset.row_count >= MIN_HEURISTIC_ROWS
-        and not settings.is_header_explicit
-        and len(dataset.label_counts) < dataset.row_count
-        and all(
-            isinstance(column[0], str) and column.count(column[0]) == 1 for column in table.columns
-        )
-    ):
-        yield (
-            f"{format_location(table.input_format, table.line_numbers[0])}: parsed as data;"
-            " if it is a header, use --header yes, and don't count it as a row"
-        )
-
-
-def check_continuous_judge_input(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield a warning for a column of decimals that is split by values."""
-    if settings.branch_mode:
-        return
     for feature in dataset.features:
-        if has_mostly_distinct_values(feature) and any(map(is_fractional, feature.distinct_values)):
-            yield (
-                f"column {feature.name} has decimals, and each value gets its own branch;"
-                " if it is continuous, use --branches thresholds"
-            )
+        strings, effect = feature.strings, "is treated as a separate category"
+        if not (strings and feature.is_continuous()):
+            markers = MISSING_VALUE_MARKERS if "+" in strings else MISSING_VALUE_MARKERS | {"-"}
+            strings = [string for string in strings if string in markers]
+        elif len(strings) > 1:
+            effect = f"and {quote_text(strings[1])} are two strings, so the column has no threshold"
+        if strings:
+            yield f"{format_cell(table, feature, strings[0])} {effect}", MISSING_VALUE_HINT
+        has_enough_rows = len(feature.values) >= MIN_HEURISTIC_ROWS
+        if has_enough_rows and len(feature.strings) >= MIN_UNIT_STRINGS and feature.has_units():
+            case = f"{format_cell(table, feature, feature.strings[0])} is parsed as a string"
+            yield case, "to split by thresholds, write plain numbers such as 1250.5"
+        if feature.is_numeric and feature.name.lower() in WEIGHT_COLUMN_NAMES:
+            hint = "if it holds row weights, repeat each row that many times and remove the column"
+            yield f"column {feature.name} is scored as a feature", hint
+        if table.delimiter == ";":  # beside 800, the number 1.100 probably means 1100
+            numbers = [value for value in table.columns[feature.index] if type(value) is not str]
+            with_point = [number for number in numbers if "." in str(number)]
+            matches = (re.fullmatch(THOUSANDS_PATTERN, str(number)) for number in with_point)
+            if 0 < len(with_point) < len(numbers) and all(matches):
+                case = f"{format_cell(table, feature, with_point[0])} has a decimal point"
+                yield case, "if points separate thousands, remove them"
 
 
-def is_fractional(value: Value) -> bool:
-    """Return whether `value` is a parsed number that is not an integer."""
-    return isinstance(value, Decimal) and value != value.to_integral_value()
+def check_judge_input(dataset: Dataset) -> Iterator[Finding]:
+    """Yield a finding for a header, or a column of decimals, that judge input treats as values."""
+    table, row_count = dataset.table, len(dataset.label.values)
+    if (
+        row_count >= MIN_HEURISTIC_ROWS
+        and dataset.options.header is None
+        and len(dataset.label.distinct_values) < row_count
+        and all(type(column[0]) is str and column.count(column[0]) == 1 for column in table.columns)
+    ):
+        case = f"{format_location(table.input_format, table.line_numbers[0])}: parsed as data"
+        yield case, "if it is a header, use --header yes, and don't count it as a row"
+    for feature in dataset.features:
+        if feature.is_mostly_distinct and not dataset.options.branch_mode:
+            decimals = (value for value in feature.distinct_values if isinstance(value, Decimal))
+            if any(value != value.to_integral_value() for value in decimals):
+                case = f"column {feature.name} has decimals, and each value gets its own branch"
+                yield case, "if it is continuous, use --branches thresholds"
 
 
 # ==== 7. Rendering ====
-
-type Renderer = Callable[[Dataset, Settings], Iterable[str]]
 
 # The heading of each score that the table and the steps show, by field.
 SCORE_HEADINGS: Final = frozendict(
     conditional="H(D|A)", gain="gain", split="split", ratio="ratio", gini="gini"
 )
-TEMPLATE_FIELDS: Final = ("index", "name", *SCORE_FIELDS, "threshold")
 MAX_SUMMARY_ITEMS: Final = 10
 MAX_LISTED_CANDIDATES: Final = 30
 MAX_BAR_LENGTH: Final = 10
 MERMAID_MAX_EDGES: Final = 500
 MERMAID_MAX_CHARACTERS: Final = 50_000
-
 MERMAID_MARKUP_PATTERN: Final = r"""(?x)
     (?! \.\d ) [^\w\ =]                             # punctuation, except a decimal point
   | _                                               # Markdown emphasis
@@ -3038,36 +2332,38 @@ MERMAID_MARKUP_PATTERN: Final = r"""(?x)
 """
 
 
-def format_scores(split_scores: Scores, digits: int) -> dict[str, str]:
-    """Return the rounded scores of a split, by heading."""
-    return {
-        heading: rounded(getattr(split_scores, field), digits)
-        for field, heading in SCORE_HEADINGS.items()
-    }
-
-
-def format_impurities(label_counts: ValueCounts, digits: int) -> tuple[str, str]:
-    """Return the entropy and the Gini index of `label_counts`, rounded."""
-    return rounded(entropy(label_counts), digits), rounded(gini(label_counts), digits)
+def render_output(dataset: Dataset, messages: list[str]) -> Iterable[str]:
+    """Return the lines for standard output. Append any for standard error to `messages`."""
+    match dataset.output_format:
+        case "table":
+            return render_table(dataset)
+        case "steps":
+            return render_steps(dataset)
+        case "tree":
+            return render_tree(dataset)
+        case "mermaid":
+            return render_mermaid(dataset, messages)
+        case "predictions":
+            return render_predictions(dataset, messages)
+    return [format_best_feature(dataset)]
 
 
 def format_threshold(split_type: SplitType, threshold: Any) -> str:
     """Return the t of `<= t` without trailing zeros, the v of `= v`, or an empty string."""
     if threshold is None:
         return ""
-    if split_type == "threshold":
-        return f"{MIDPOINT_CONTEXT.normalize(convert_to_decimal(threshold)):f}"
-    return str(threshold)
+    if split_type == "category":
+        return str(threshold)
+    return f"{MIDPOINT_CONTEXT.normalize(convert_to_decimal(threshold)):f}"
 
 
-def format_branch_condition(split_scores: SplitScores, branch: Value) -> str:
+def format_condition(split_scores: SplitScores, branch: Value) -> str:
     """Return the condition that leads to `branch`, such as `= Sunny` or `<= 77.5`."""
-    split_type = split_scores.split_type
     if split_scores.threshold is None or isinstance(branch, str):
         return f"= {branch!s}"
-    left_operator, right_operator = ("=", "!=") if split_type == "category" else ("<=", ">")
-    operator = left_operator if branch == LEFT else right_operator
-    return f"{operator} {format_threshold(split_type, split_scores.threshold)}"
+    left, right = ("=", "!=") if split_scores.split_type == "category" else ("<=", ">")
+    threshold = format_threshold(split_scores.split_type, split_scores.threshold)
+    return f"{left if branch == LEFT else right} {threshold}"
 
 
 def format_list(items: list[str], max_count: int | None = None) -> str:
@@ -3077,136 +2373,92 @@ def format_list(items: list[str], max_count: int | None = None) -> str:
     return ", ".join(items)
 
 
-def sort_label_counts(label_counts: ValueCounts) -> list[tuple[Value, int]]:
-    """Return each label and its count, in sort order."""
-    return [(label, label_counts[label]) for label in sorted(label_counts, key=get_sort_key)]
-
-
-def format_label_counts(label_counts: ValueCounts, max_count: int | None = None) -> str:
-    """Return up to `max_count` labels with their counts, such as `no (5), yes (9)`."""
-    items = [f"{label!s} ({count})" for label, count in sort_label_counts(label_counts)]
+def format_label_counts(counts: ValueCounts, max_count: int | None = None) -> str:
+    """Return up to `max_count` labels with their `counts`, such as `no (5), yes (9)`."""
+    items = [f"{label!s} ({counts[label]})" for label in sorted(counts, key=get_sort_key)]
     return format_list(items, max_count)
 
 
-def format_dataset_summary(dataset: Dataset, max_label_count: int | None = None) -> str:
-    """Return the size and the label counts of `dataset`, on one line."""
-    table = dataset.table
-    label_name = table.column_names[dataset.label_index] if table.has_header else "labels"
+def format_dataset_size(dataset: Dataset, max_label_count: int | None = None) -> str:
+    """Return the numbers of rows, features and labels of `dataset`, on one line."""
+    label = dataset.label
     return (
-        f"{format_count(dataset.row_count, 'row')},"
+        f"{format_count(len(label.values), 'row')},"
         f" {format_count(len(dataset.features), 'feature')},"
-        f" {label_name}: {format_label_counts(dataset.label_counts, max_label_count)}"
+        f" {label.name if any(dataset.table.header) else 'labels'}:"
+        f" {format_label_counts(dataset.label_counts, max_label_count)}"
     )
 
 
-def format_summary_line(dataset: Dataset, settings: Settings) -> str:
+def format_summary_line(dataset: Dataset) -> str:
     """Return the line that lets the user verify how a table was parsed."""
-    line = f"read {format_dataset_summary(dataset, MAX_SUMMARY_ITEMS)}"
-    if settings.branch_mode:
-        return line
-    # With fewer than 3 numbers, both split types partition the rows alike.
-    features = [
-        feature
-        for feature in dataset.features
-        if is_numeric_feature(feature) and count_distinct_numbers(feature) >= 3
-    ]
+    line = f"read {format_dataset_size(dataset, MAX_SUMMARY_ITEMS)}"
     for split_type, heading in ("threshold", "by threshold"), ("multiway", "by value"):
         names = [
-            feature.name for feature in features if dataset.split_types[feature.index] == split_type
+            feature.name
+            for feature in dataset.features
+            # With fewer than 3 numbers, both split types partition the rows alike.
+            if feature.is_numeric and feature.number_count >= 3
+            if dataset.split_types[feature.index] == split_type
         ]
-        if names:
+        if names and not dataset.options.branch_mode:
             line += f"; {heading}: {format_list(names, MAX_SUMMARY_ITEMS)}"
     return line
 
 
-def format_warning(warning: str) -> str:
-    """Return the line for standard error that reports `warning`."""
-    return f"warning: {warning}"
+def format_best_feature(dataset: Dataset) -> str:
+    """Return the template of --format or --show, filled in with the fields of the best feature."""
+    template = dataset.options.template
+    if template is None:
+        templates = {"index": "{index}", "gain": "{index} {gain}"}
+        template = templates.get(dataset.output_format, "{index} {" + dataset.criterion + "}")
+    feature_scores = score_features(dataset)
+    best_index = select_best_feature(feature_scores, dataset.criterion)
+    best_scores = feature_scores[best_index]
+    return template.format(
+        index=best_index,
+        name=dataset.column_names[best_index],
+        threshold=format_threshold(best_scores.split_type, best_scores.threshold),
+        **{field: rounded(getattr(best_scores, field), dataset.digits) for field in SCORE_FIELDS},
+    )
 
 
-def annotate_best_and_ties(
-    feature_scores: Mapping[int, Scores], criterion: Criterion
+def annotate_best(
+    feature_scores: Mapping[int, SplitScores], criterion: Criterion
 ) -> dict[int, str]:
     """Return `best` for the best feature, and `tie` for each that ties with it, by index."""
     best_index = select_best_feature(feature_scores, criterion)
-    best_key = feature_scores[best_index].compute_rank(criterion)
+    best_rank = feature_scores[best_index].compute_rank(criterion)
     return {
         index: "best" if index == best_index else "tie"
         for index, split_scores in feature_scores.items()
-        if split_scores.compute_rank(criterion) == best_key
+        if split_scores.compute_rank(criterion) == best_rank
     }
 
 
-def render_template(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield the template, filled in with the fields of the best feature."""
-    feature_scores = score_features(dataset, settings.criterion)
-    best_index = select_best_feature(feature_scores, settings.criterion)
-    best_scores = feature_scores[best_index]
-    used_fields = [field for field in SCORE_FIELDS if field in settings.template]
-    yield settings.template.format(
-        index=best_index,
-        name=dataset.table.column_names[best_index],
-        threshold=format_threshold(best_scores.split_type, best_scores.threshold),
-        **{field: rounded(getattr(best_scores, field), settings.digits) for field in used_fields},
-    )
-
-
-# ---- The table ----
-
-
-def render_table(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield the scores of every feature on all the rows."""
-    feature_scores = score_features(dataset, settings.criterion)
-    bars = format_bars(feature_scores, settings.criterion)
-    annotations = annotate_best_and_ties(feature_scores, settings.criterion)
+def render_table(dataset: Dataset) -> Iterator[str]:
+    """Yield the scores of every feature on all the rows, with a bar that is scaled to the best."""
+    feature_scores, digits = score_features(dataset), dataset.digits
+    annotations = annotate_best(feature_scores, dataset.criterion)
+    ranks = [each.compute_rank(dataset.criterion) for each in feature_scores.values()]
+    best_rank = max(*ranks, 1)
     rows = [["index", "name", "values", *SCORE_HEADINGS.values(), ""]]
-    for feature in dataset.features:
-        split_scores, name = feature_scores[feature.index], feature.name
+    for feature, split_scores, rank in zip(dataset.features, feature_scores.values(), ranks):
+        name = feature.name
         if split_scores.threshold is not None:
-            name += " " + format_branch_condition(split_scores, LEFT)
-        rows.append(
-            [
-                str(feature.index),
-                name,
-                str(len(feature.distinct_values)),
-                *format_scores(split_scores, settings.digits).values(),
-                f"{bars[feature.index]} {annotations.get(feature.index, '')}".strip(),
-            ]
-        )
-    entropy_text, gini_text = format_impurities(dataset.label_counts, settings.digits)
-    yield format_dataset_summary(dataset)
-    yield f"H(D) = {entropy_text}   Gini(D) = {gini_text}"
+            name += " " + format_condition(split_scores, LEFT)
+        numbers = [rounded(getattr(split_scores, field), digits) for field in SCORE_HEADINGS]
+        bar = "#" * int(MAX_BAR_LENGTH * rank / best_rank + 0.5)
+        bar = f"{bar} {annotations.get(feature.index, '')}".strip()
+        rows.append([str(feature.index), name, str(len(feature.distinct_values)), *numbers, bar])
+    counts = dataset.label_counts
+    yield format_dataset_size(dataset)
+    yield f"H(D) = {rounded(entropy(counts), digits)}   Gini(D) = {rounded(gini(counts), digits)}"
     yield ""
-    yield from align_table_rows(rows)
-
-
-def format_bars(feature_scores: Mapping[int, Scores], criterion: Criterion) -> dict[int, str]:
-    """Return a bar for the score of each feature under `criterion`, scaled to the best."""
-    field = "gini_gain" if criterion == "gini" else criterion
-    scaled_scores = {
-        index: getattr(split_scores, field).scaled_value
-        for index, split_scores in feature_scores.items()
-    }
-    best_score = max(*scaled_scores.values(), 1)
-    return {
-        index: "#" * int(MAX_BAR_LENGTH * score / best_score + 0.5)
-        for index, score in scaled_scores.items()
-    }
-
-
-def align_table_rows(rows: list[list[str]]) -> Iterator[str]:
-    """Yield the `rows` of render_table in columns: names to the left, numbers to the right."""
-    index_width, name_width, *number_widths, _ = (
-        max(map(get_display_width, column)) for column in zip(*rows)
-    )
+    index_width, name_width, *widths, _ = (max(map(get_display_width, each)) for each in zip(*rows))
     for index, name, *numbers, bar in rows:
-        padded_name = name + " " * (name_width - get_display_width(name))
-        cells = [
-            index.rjust(index_width),
-            padded_name,
-            *map(str.rjust, numbers, number_widths),
-            bar,
-        ]
+        name += " " * (name_width - get_display_width(name))
+        cells = [index.rjust(index_width), name, *map(str.rjust, numbers, widths), bar]
         yield "  ".join(cells).rstrip()
 
 
@@ -3219,85 +2471,82 @@ def get_display_width(text: str) -> int:
     )
 
 
-# ---- The steps and the tree ----
+def iter_tree_nodes(dataset: Dataset) -> Iterator[tuple[Node, list[tuple[str, str]]]]:
+    """Grow the tree, and yield each node in preorder with its path: [("Wind", "= Weak")].
 
-
-def iter_nodes_with_paths(dataset: Dataset, settings: Settings) -> Iterator[tuple[Node, list[str]]]:
-    """Yield each node in preorder, with the conditions that lead to it: ["Wind = Weak"]."""
-    conditions: dict[Node, str] = {}  # only of nodes that are not yet visited
-    path: list[str] = []
-    for node in iter_dataset_nodes(dataset, settings):
-        if node.depth:
-            path = [*path[: node.depth - 1], conditions.pop(node)]
-        for branch, child in node.children.items():
-            name = dataset.table.column_names[node.feature]
-            conditions[child] = f"{name} {format_branch_condition(node.split, branch)}"
-        yield node, path
+    No visited node is kept, so a tree as deep as it has rows needs only linear memory.
+    """
+    path: list[tuple[str, str]] = []
+    pending_nodes = [(create_dataset_root(dataset), ("", ""))]
+    while pending_nodes:
+        node, edge = pending_nodes.pop()
+        node.add_children(dataset.criterion, dataset.options.max_depth)
+        for branch, child in reversed(node.children.items()):
+            name = dataset.column_names[node.feature]
+            pending_nodes.append((child, (name, format_condition(node.split, branch))))
+        path[node.depth :] = [edge]
+        yield node, path[1:]  # the root has no edge
 
 
 def format_node_summary(node: Node, digits: int) -> str:
     """Return the label counts, the entropy and the Gini index of `node`."""
-    entropy_text, gini_text = format_impurities(node.counts, digits)
-    return f"{format_label_counts(node.counts)}; H = {entropy_text}, Gini = {gini_text}"
+    return (
+        f"{format_label_counts(node.counts)}; H = {rounded(entropy(node.counts), digits)},"
+        f" Gini = {rounded(gini(node.counts), digits)}"
+    )
 
 
-def render_steps(dataset: Dataset, settings: Settings) -> Iterator[str]:
+def render_steps(dataset: Dataset) -> Iterator[str]:
     """Yield the calculation for the root, and for each other node that splits."""
-    for node, path in iter_nodes_with_paths(dataset, settings):
+    digits = dataset.digits
+    for node, path in iter_tree_nodes(dataset):
         if path and not node.children:
             continue
         if path:
             yield ""
-        yield f"{', '.join(path) or 'All rows'}: {format_node_summary(node, settings.digits)}"
-        feature_scores = node.score_features(settings.criterion)
-        annotations = annotate_best_and_ties(feature_scores, settings.criterion)
+        yield f"{', '.join(map(' '.join, path)) or 'All rows'}: {format_node_summary(node, digits)}"
+        feature_scores = node.score_features(dataset.criterion)
+        annotations = annotate_best(feature_scores, dataset.criterion)
         for index, split_scores in feature_scores.items():
-            formatted_scores = format_scores(split_scores, settings.digits)
-            items = [f"{heading} = {score}" for heading, score in formatted_scores.items()]
+            items = [
+                f"{heading} = {rounded(getattr(split_scores, field), digits)}"
+                for field, heading in SCORE_HEADINGS.items()
+            ]
             if index in annotations:
                 items.append(annotations[index])
-            yield f"  {dataset.table.column_names[index]}: {', '.join(items)}"
+            yield f"  {dataset.column_names[index]}: {', '.join(items)}"
             for branch, child in node.partition_rows(index, split_scores).items():
-                condition = format_branch_condition(split_scores, branch)
-                yield f"    {condition}: {format_node_summary(child, settings.digits)}"
+                condition = format_condition(split_scores, branch)
+                yield f"    {condition}: {format_node_summary(child, digits)}"
             if split_scores.threshold is not None:
-                yield from render_split_candidates(node, index, settings)
+                yield from render_split_candidates(dataset, node, index)
 
 
-def render_split_candidates(node: Node, feature_index: int, settings: Settings) -> Iterator[str]:
+def render_split_candidates(dataset: Dataset, node: Node, feature_index: int) -> Iterator[str]:
     """Yield a line with the score of each two-way split of a feature, unless there are too many."""
     column, labels = zip(*map(itemgetter(feature_index, -1), node.rows))
-    split_type = node.split_types[feature_index]
-    distinct_values = set(column)
-    candidate_count = len(distinct_values)
+    split_type, candidate_count = node.split_types[feature_index], len(set(column))
     if split_type == "threshold":  # one for each gap between the numbers
-        candidate_count -= len(filter_strings(distinct_values)) + 1
-    if candidate_count > MAX_LISTED_CANDIDATES:
-        return
-    criterion: Criterion = "gini" if settings.criterion == "gini" else "gain"
-    items = [
-        f"{rounded(score, settings.digits)} at {format_threshold(split_type, threshold)}"
-        for threshold, score in score_split_candidates(column, labels, split_type, criterion)
-    ]
-    yield f"    {criterion} by cut: {', '.join(items)}"
+        candidate_count -= len(filter_strings(set(column))) + 1
+    if candidate_count <= MAX_LISTED_CANDIDATES:
+        criterion: Criterion = "gini" if dataset.criterion == "gini" else "gain"
+        items = [
+            f"{rounded(score, dataset.digits)} at {format_threshold(split_type, threshold)}"
+            for threshold, score in score_split_candidates(column, labels, split_type, criterion)
+        ]
+        yield f"    {criterion} by cut: {', '.join(items)}"
 
 
-def format_leaf(node: Node) -> str:
-    """Return the label and the size of a leaf: `yes (7)`, or `yes (7/2)` if 2 are misclassified."""
-    row_count = len(node.rows)
-    error_count = row_count - node.counts[node.label]
-    size = f"{row_count}/{error_count}" if error_count else row_count
-    return f"{node.label!s} ({size})"
-
-
-def render_tree(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield the tree, with a line for each branch."""
-    for node, path in iter_nodes_with_paths(dataset, settings):
-        if path:
-            line = "|  " * (len(path) - 1) + path[-1]
-            yield line if node.children else f"{line}: {format_leaf(node)}"
-        elif not node.children:
-            yield format_leaf(node)
+def render_tree(dataset: Dataset) -> Iterator[str]:
+    """Yield a line for each branch. A leaf is `yes (7)`, or `yes (7/2)` if 2 are misclassified."""
+    for node, path in iter_tree_nodes(dataset):
+        parts = ["|  " * (len(path) - 1) + " ".join(path[-1])] if path else []
+        if not node.children:
+            error_count = len(node.rows) - node.counts[node.label]
+            size = f"{len(node.rows)}/{error_count}" if error_count else len(node.rows)
+            parts.append(f"{node.label!s} ({size})")
+        if parts:
+            yield ": ".join(parts)
 
 
 def escape_mermaid_text(value: Value) -> str:
@@ -3305,73 +2554,49 @@ def escape_mermaid_text(value: Value) -> str:
     return re.sub(MERMAID_MARKUP_PATTERN, lambda match: f"#{ord(match[0])};", str(value))
 
 
-def render_mermaid(dataset: Dataset, settings: Settings) -> Iterator[str]:
-    """Yield the tree as a Mermaid graph, with a line for each node and the edge into it."""
-    yield "graph TD"
-    edges: dict[Node, str] = {}  # only into nodes that are not yet visited
-    for node_id, node in enumerate(iter_dataset_nodes(dataset, settings)):
-        for branch, child in node.children.items():
-            condition = format_branch_condition(node.split, branch).removeprefix("= ")
-            edges[child] = f'n{node_id} -->|"{escape_mermaid_text(condition)}"| '
-        label_counts = sort_label_counts(node.counts)
-        lines = [
-            f"entropy = {rounded(entropy(node.counts), settings.digits)}",
+def render_mermaid(dataset: Dataset, messages: list[str]) -> list[str]:
+    """Return the tree as a Mermaid graph, with a line for each node and the edge into it."""
+    lines = ["graph TD"]
+    ids_by_depth = {}
+    for node_id, (node, path) in enumerate(iter_tree_nodes(dataset)):
+        ids_by_depth[node.depth], edge = node_id, ""
+        if path:
+            _, condition = path[-1]
+            condition = escape_mermaid_text(condition.removeprefix("= "))
+            edge = f'n{ids_by_depth[node.depth - 1]} -->|"{condition}"| '
+        labels = sorted(node.counts, key=get_sort_key)
+        items = [
+            f"entropy = {rounded(entropy(node.counts), dataset.digits)}",
             f"rows = {len(node.rows)}",
-            ", ".join(f"{escape_mermaid_text(label)}: {count}" for label, count in label_counts),
+            ", ".join(f"{escape_mermaid_text(label)}: {node.counts[label]}" for label in labels),
             f"label = {escape_mermaid_text(node.label)}",
         ]
         if node.children:
-            lines.insert(0, escape_mermaid_text(dataset.table.column_names[node.feature]))
-        yield f'    {edges.pop(node, "")}n{node_id}["{"<br>".join(lines)}"]'
-
-
-def check_mermaid_limits(lines: list[str]) -> Iterator[str]:
-    """Yield a warning if the graph in `lines` is larger than Mermaid draws by default."""
-    edge_count = len(lines) - 2  # every line but `graph TD` and the root's has an edge
-    character_count = sum(len(line) + 1 for line in lines)
-    hint = "limit the tree with --depth"
-    if edge_count > MERMAID_MAX_EDGES:
-        yield f"the graph has {edge_count:,} edges, and Mermaid allows {MERMAID_MAX_EDGES}; {hint}"
-    elif character_count > MERMAID_MAX_CHARACTERS:
-        yield (
-            f"the graph has {character_count:,} characters,"
-            f" and Mermaid allows {MERMAID_MAX_CHARACTERS:,}; {hint}"
+            items.insert(0, escape_mermaid_text(dataset.column_names[node.feature]))
+        lines.append(f'    {edge}n{node_id}["{"<br>".join(items)}"]')
+    edge_count, character_count = node_id, sum(len(line) + 1 for line in lines)
+    if edge_count > MERMAID_MAX_EDGES or character_count > MERMAID_MAX_CHARACTERS:
+        messages.append(
+            f"warning: the graph has {edge_count:,} edges and {character_count:,} characters, and"
+            f" Mermaid 11 allows {MERMAID_MAX_EDGES} and {MERMAID_MAX_CHARACTERS:,}; use --depth"
         )
+    return lines
 
 
-def render_accuracy(dataset: Dataset, predictions: list[Value]) -> Iterator[str]:
-    """Yield the share of `predictions` that are correct, if any of the queries has a label."""
-    labels = dataset.queries.columns[dataset.label_index] if dataset.queries else []
-    outcomes = [
-        label == prediction
-        for label, prediction in zip(labels, predictions)
-        if label != MISSING_VALUE
-    ]
+def render_predictions(dataset: Dataset, messages: list[str]) -> Iterable[str]:
+    """Return the label of each query. If some have a label, append the accuracy to `messages`."""
+    if dataset.queries is None:
+        raise InputError(
+            "--show predictions found no query rows; write ? as their label in a table,"
+            " add q and q rows after counted rows, or use --predict FILE"
+        )
+    predictions = predict_queries(dataset, dataset.queries)
+    pairs = zip(dataset.queries.columns[dataset.label.index], predictions)
+    outcomes = [label == prediction for label, prediction in pairs if label != MISSING_VALUE]
     if outcomes:
         share = rounded(divide_exactly(sum(outcomes), len(outcomes)), DEFAULT_DIGITS)
-        yield f"accuracy: {sum(outcomes)} of {len(outcomes)} ({share})"
-
-
-RENDERERS: Final[Mapping[OutputFormat, Renderer]] = frozendict(
-    {
-        "template": render_template,
-        "table": render_table,
-        "steps": render_steps,
-        "tree": render_tree,
-        "mermaid": render_mermaid,
-    }
-)
-
-
-def render_output(dataset: Dataset, settings: Settings) -> tuple[list[str], list[str]]:
-    """Return the lines for standard output, and any lines about them for standard error."""
-    if settings.output_format == "predictions":
-        predictions = predict_queries(dataset, settings)
-        return list(map(str, predictions)), list(render_accuracy(dataset, predictions))
-    lines = list(RENDERERS[settings.output_format](dataset, settings))
-    if settings.output_format == "mermaid":
-        return lines, list(map(format_warning, check_mermaid_limits(lines)))
-    return lines, []
+        messages.append(f"accuracy: {sum(outcomes)} of {len(outcomes)} ({share})")
+    return map(str, predictions)
 
 
 # ==== 8. Submission generator ====
@@ -3452,7 +2677,7 @@ EXIT_INTERRUPTED: Final = 130  # what a shell reports for SIGINT
 EXIT_BROKEN_PIPE: Final = 141  # and for SIGPIPE
 MAX_INPUT_BYTES: Final = 256 * 2**20
 READ_CHUNK_BYTES: Final = 2**16
-MAX_OUTPUT_DECIMALS: Final = 15
+TEMPLATE_FIELDS: Final = ("index", "name", *SCORE_FIELDS, "threshold")
 
 PROGRAM_DESCRIPTION: Final = """\
 Print the feature, counted from 0, that a decision tree should split on.
@@ -3466,29 +2691,6 @@ examples:
   echo '[[0,0,0],[0,1,1]]' | %(prog)s
   %(prog)s train.csv --label play --show steps
   %(prog)s train.csv --predict test.csv"""
-CRITERION_HELP: Final = """\
-gain: highest information gain (default)
-ratio: highest gain ratio (default for an array)
-gini: lowest weighted Gini index"""
-BRANCHES_HELP: Final = """\
-values: a branch for each value
-thresholds: numbers split in two, at a threshold
-binary: every feature splits in two
-default: thresholds for a table's continuous
-columns, and values for all others"""
-SHOW_HELP: Final = """\
-index: the best feature (default for an array)
-gain: its index and its information gain
-table: the scores of every feature
-steps: the calculation at each node of the tree
-tree: the decision tree, as text
-mermaid: the decision tree, as a Mermaid graph
-predictions: a label for each query row
-default: the index and its score under --by"""
-TEMPLATE_HELP: Final = """\
-a line about the best feature, with the fields
-{index} {name} {entropy} {conditional} {gain}
-{split} {ratio} {gini} {gini_gain} {threshold}"""
 
 
 def build_argument_parser() -> argparse.ArgumentParser:
@@ -3498,6 +2700,7 @@ def build_argument_parser() -> argparse.ArgumentParser:
         description=PROGRAM_DESCRIPTION,
         epilog=PROGRAM_EXAMPLES,
         formatter_class=argparse.RawTextHelpFormatter,
+        argument_default=argparse.SUPPRESS,  # Options has the defaults
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.add_argument(
@@ -3505,84 +2708,80 @@ def build_argument_parser() -> argparse.ArgumentParser:
         nargs="?",
         choices=("full", "minimal"),
         const="full",
-        help="print a program for an online judge and exit;\nfull (default) has the whole library",
+        help="full: print the library as a judge's program (default)\n"
+        "minimal: print only the solver of the judge problems",
     )
-    add_input_arguments(parser.add_argument_group("input"))
-    add_scoring_arguments(parser.add_argument_group("scoring"))
-    add_output_arguments(parser.add_argument_group("output"))
-    return parser
 
-
-def add_input_arguments(group: argparse._ArgumentGroup) -> None:
-    """Add the arguments that say what to read, and the role of each column."""
-    group.add_argument(
-        "input_path",
-        nargs="?",
-        default=argparse.SUPPRESS,
-        metavar="FILE",
-        help="default: standard input",
-    )
+    group = parser.add_argument_group("input")
+    group.add_argument("input_path", nargs="?", metavar="FILE", help="default: standard input")
     group.add_argument("--encoding", metavar="NAME", help="such as gbk or cp1252; default: utf-8")
     group.add_argument(
         "--header",
         choices=("yes", "no"),
         help="whether the first row names the columns;\ndefault: detected, or no for an array",
     )
-    group.add_argument(
-        "--label",
-        dest="label_column",
-        metavar="COLUMN",
-        help="the label's name or index; default: the last column",
-    )
-    group.add_argument(
-        "--ignore",
-        dest="ignored_columns",
-        action="append",
-        metavar="COLUMN",
-        help="exclude a feature; repeatable",
-    )
-    group.add_argument(
-        "--keep",
-        dest="kept_columns",
-        action="append",
-        metavar="COLUMN",
-        help="score a column that looks like an ID; repeatable",
-    )
+    add_column = partial(group.add_argument, metavar="COLUMN")
+    add_column("--label", dest="label_column", help="the label's name or index; default: the last")
+    add_columns = partial(add_column, action="append")
+    add_columns("--ignore", dest="ignored_columns", help="exclude a feature; repeatable")
+    add_columns("--keep", dest="kept_columns", help="score a column that is like an ID; repeatable")
 
-
-def add_scoring_arguments(group: argparse._ArgumentGroup) -> None:
-    """Add the arguments that say how to split."""
-    group.add_argument("--by", dest="criterion", choices=CRITERIA, help=CRITERION_HELP)
-    group.add_argument("--branches", dest="branch_mode", choices=BRANCH_MODES, help=BRANCHES_HELP)
+    group = parser.add_argument_group("scoring")
+    group.add_argument(
+        "--by",
+        dest="criterion",
+        choices=CRITERIA,
+        help="gain: highest information gain (default)\n"
+        "ratio: highest gain ratio (default for an array)\n"
+        "gini: lowest weighted Gini index",
+    )
+    group.add_argument(
+        "--branches",
+        dest="branch_mode",
+        choices=BRANCH_MODES,
+        help="values: a branch for each value\n"
+        "thresholds: numbers split in two, at a threshold\n"
+        "binary: every feature splits in two\n"
+        "default: thresholds for a table's continuous\ncolumns, and values for all others",
+    )
     group.add_argument(
         "--depth", dest="max_depth", type=int, metavar="N", help="the tree's maximum depth"
     )
 
-
-def add_output_arguments(group: argparse._ArgumentGroup) -> None:
-    """Add the arguments that say what to print."""
+    group = parser.add_argument_group("output")
     exclusive_group = group.add_mutually_exclusive_group()
     exclusive_group.add_argument(
         "--show",
         dest="output_format",
         choices=("index", "gain", "table", "steps", "tree", "mermaid", "predictions"),
-        help=SHOW_HELP,
+        help="index: the best feature (default for an array)\n"
+        "gain: its index and its information gain\n"
+        "table: the scores of every feature\n"
+        "steps: the calculation at each node of the tree\n"
+        "tree: the decision tree, as text\n"
+        "mermaid: the decision tree, as a Mermaid graph\n"
+        "predictions: a label for each query row\n"
+        "default: the index and its score under --by",
     )
-    exclusive_group.add_argument("--format", dest="template", help=TEMPLATE_HELP)
     exclusive_group.add_argument(
-        "--predict",
-        dest="query_path",
-        metavar="FILE",
-        help="the predicted label for each row of a second file",
+        "--format",
+        dest="template",
+        help="a line about the best feature, with the fields\n"
+        "{index} {name} {entropy} {conditional} {gain}\n"
+        "{split} {ratio} {gini} {gini_gain} {threshold}",
+    )
+    exclusive_group.add_argument(
+        "--predict", dest="query_path", metavar="FILE", help="a label for each row of a second file"
     )
     group.add_argument(
         "--digits",
         type=int,
-        choices=range(MAX_OUTPUT_DECIMALS + 1),
+        choices=range(RELIABLE_FLOAT_DIGITS + 1),
         metavar="N",
-        help=f"decimals, from 0 to {MAX_OUTPUT_DECIMALS}; default: {DEFAULT_DIGITS},\n"
+        help=f"decimals, from 0 to {RELIABLE_FLOAT_DIGITS}; default: {DEFAULT_DIGITS},\n"
         f"or {DEFAULT_DETAIL_DIGITS} for table, steps and mermaid",
     )
+    return parser
 
 
 def parse_options(arguments: list[str]) -> Options:
@@ -3605,31 +2804,6 @@ def parse_options(arguments: list[str]) -> Options:
     except LookupError, UnicodeError:
         parser.error(f"--encoding must name a text encoding, such as gbk, got {options.encoding!r}")
     return options
-
-
-def process_input(
-    data: bytes, query_data: bytes | None, options: Options
-) -> tuple[list[str], list[str]]:
-    """Return the lines for standard output and standard error. `query_data` is for --predict."""
-    warnings: list[str] = []
-    table = parse_input(data, options, warnings)
-    settings = resolve_settings(options, table)
-    query_file = None
-    if query_data is not None:
-        query_file = parse_query_file(query_data, table, options, warnings)
-    dataset = build_dataset(table, settings, warnings, query_file)
-    warnings += collect_data_warnings(dataset, settings)
-    try:
-        output_lines, output_messages = render_output(dataset, settings)
-    except MidpointError as error:
-        names = [
-            feature.name for feature in dataset.features if error.low in feature.distinct_values
-        ]
-        raise InputError(f"column {names[0]}: {error}") from None
-    messages = [*map(format_warning, warnings), *output_messages]
-    if table.input_format == "table" and settings.output_format != "table":
-        messages.insert(0, format_summary_line(dataset, settings))
-    return output_lines, messages
 
 
 def read_input(path: str, encoding: str) -> bytes:
@@ -3684,13 +2858,21 @@ def run_command(options: Options) -> None:
         source = "".join(linecache.getlines(main.__code__.co_filename, globals()))
         write_lines(sys.stdout, render_submission(source, options.submission == "minimal"))
         return
-    data = read_input(options.input_path, options.encoding)
-    query_data = None
-    if options.query_path is not None:
-        query_data = read_input(options.query_path, options.encoding)
-    output_lines, messages = process_input(data, query_data, options)
+    warnings: list[str] = []
+    table = parse_input(read_input(options.input_path, options.encoding), options, warnings)
+    query_path = options.query_path
+    query_data = None if query_path is None else read_input(query_path, options.encoding)
+    dataset = Dataset(table, options, query_data, warnings)
+    messages = [f"warning: {warning}" for warning in (*warnings, *collect_data_warnings(dataset))]
+    if dataset.is_table and dataset.output_format != "table":
+        messages.insert(0, format_summary_line(dataset))
+    try:
+        lines = list(render_output(dataset, messages))
+    except MidpointError as error:
+        feature = next(each for each in dataset.features if error.low in each.distinct_values)
+        raise InputError(f"column {feature.name}: {error}") from None
     write_stderr(messages)
-    write_lines(sys.stdout, output_lines)
+    write_lines(sys.stdout, lines)
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -151,9 +151,8 @@ def test_encoding_option_decodes_input(encoding):
 
 def test_help_explains_every_choice_even_without_docstrings():
     status, stdout, _ = run_cli("", "--help", command=[sys.executable, "-OO", COMMAND[1]])
-    choices = {"index", "predictions", *solve.RENDERERS, *solve.BRANCH_MODES, *solve.CRITERIA} - {
-        "template"
-    }
+    choices = {"index", "table", "steps", "tree", "mermaid", "predictions", "full", "minimal"}
+    choices.update(solve.BRANCH_MODES, solve.CRITERIA)
     assert status == 0
     assert choices <= set(re.findall(r"(?m)^ +(\w+): ", stdout))
     assert set(solve.TEMPLATE_FIELDS) <= set(re.findall(r"{(\w+)}", stdout))

@@ -11,7 +11,7 @@ PATHOLOGICAL_INPUTS = {
     "escaped quotes beside np.int64": ("[[np.int64(1), " + "\\'" * REPEAT_COUNT + "]]", 2),
     "padded numerals": (format_array([[f"' {n}'", n % 2] for n in range(REPEAT_COUNT // 5)]), 0),
     "spaces after caption": ("input" + " " * REPEAT_COUNT + "x\n", 2),
-    "duplicateed caption": ("输入" * REPEAT_COUNT + " x\n", 2),
+    "repeated caption": ("输入" * REPEAT_COUNT + " x\n", 2),
     "brackets in comments": ("#[\n" * (REPEAT_COUNT // 10), 2),
     "spaces before apostrophe": ("a b\nx" + " " * REPEAT_COUNT + "O'Neil\nx y\n", 0),
     "blank lines": ("\n" * REPEAT_COUNT + "x", 2),

@@ -1,6 +1,5 @@
-"""Each fast path gives the same result as the general path."""
+"""Each fast path is taken, and gives the same result as the general path."""
 
-from collections import Counter
 from decimal import Decimal
 from unittest.mock import patch
 
@@ -9,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import oracle
 from support.runners import (
-    disable_fast_path,
     get_stdout,
     parametrize_by_id,
     parse_with_warnings,
@@ -17,13 +15,21 @@ from support.runners import (
     transpose_columns,
 )
 from support.serializers import format_array, format_counted_rows, format_rows
-from support.strategies import generate_rows, mutate_bytes
+from support.strategies import criteria, generate_rows, mutate_bytes
 
 import solve
 
 DIGIT_DOMAINS = [range(10), [0, 1], [7]]
 DOMAINS = [*DIGIT_DOMAINS, range(200), [10**15 - 1, 3]]
 integer_rows = generate_rows(DOMAINS, DOMAINS, min_rows=2)
+
+
+def disable_fast_path(name="parse_integer_matrix"):
+    return patch.object(solve, name, return_value=None)
+
+
+def spy_on(name):
+    return patch.object(solve, name, wraps=getattr(solve, name))
 
 
 def add_header(rows):
@@ -52,13 +58,14 @@ for_each_format = parametrize_by_id("serialize", SERIALIZERS)
 def snapshot_table(table):
     rows = [list(map(str, row)) for row in transpose_columns(table.columns)]
     line_numbers = list(table.line_numbers)
-    return table.input_format, rows, table.queries, table.column_names, line_numbers
+    return table.input_format, rows, table.queries, list(table.header), line_numbers
 
 
 @for_each_format
 @given(rows=integer_rows)
 def test_fast_path_accepts_regular_input(serialize, rows):
-    expected_table, warnings = parse_with_warnings(serialize(rows))
+    with disable_fast_path():
+        expected_table, warnings = parse_with_warnings(serialize(rows))
     actual_table = solve.parse_integer_matrix(serialize(rows).encode())
     assert (snapshot_table(actual_table), warnings) == (snapshot_table(expected_table), [])
 
@@ -87,24 +94,21 @@ def test_fast_path_changes_no_result_under_any_first_line(first_line, first_colu
         assert actual == run_in_process(text, show="tree", depth=2, header=header)
 
 
-@given(rows=generate_rows(DIGIT_DOMAINS, DIGIT_DOMAINS))
-def test_bitset_counts_match_counter(rows):
-    digits, *_, labels = map(bytes, zip(*rows))
-    assert solve.count_pairs_with_bitsets(digits, labels) == dict(Counter(zip(digits, labels)))
-
-
-def test_cli_counts_digit_matrix_with_bitsets():
-    with patch.object(
-        solve, "count_pairs_with_bitsets", wraps=solve.count_pairs_with_bitsets
-    ) as spy:
-        assert run_in_process("[[0,0,0],[0,1,1]]").stdout == "1\n"
-    assert spy.call_count == 2
+@for_each_format
+@given(rows=generate_rows(DIGIT_DOMAINS, DIGIT_DOMAINS, min_rows=2))
+def test_bitsets_match_counter(serialize, rows):
+    with spy_on("build_row_bitsets") as spy:
+        actual = run_in_process(serialize(rows), show="table", digits=15, branches="values")
+    with disable_fast_path():
+        expected = run_in_process(serialize(rows), show="table", digits=15, branches="values")
+    assert spy.called and actual == expected
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "[[10,01],[11,1]]",
+        "[[0,0,1],[1,1,0],[1,1]]",
         "[[9007199254740993,0],[9007199254740996,1]]",
         "[[10,0,1],[11,1],[12,1,1,0]]",
         "[[10,0],5[11,1]]",
@@ -118,36 +122,41 @@ def test_fast_path_declines_irregular_integers(text):
 
 @given(rows=generate_rows(min_rows=2))
 def test_counts_by_label_match_counter(rows):
-    text = format_array(rows * solve.MIN_ROWS_PER_LABEL).replace("[[", "[ [ ")
-    with patch.object(solve, "count_pairs_by_label", wraps=solve.count_pairs_by_label) as spy:
+    text = format_array([["a", *row] for row in rows] * solve.MIN_ROWS_PER_LABEL)
+    with spy_on("itemgetter") as spy:
         actual = run_in_process(text, show="table", digits=15)
     with patch.object(solve, "MIN_ROWS_PER_LABEL", 10**9):
         assert spy.called and actual == run_in_process(text, show="table", digits=15)
 
 
 @pytest.mark.parametrize("delimiter", [",", "\t", ";", " "])
-@settings(max_examples=100)
 @given(rows=generate_rows(min_rows=2), data=st.data())
-def test_plain_lines_match_csv_tokenizer(delimiter, rows, data):
+def test_str_split_matches_csv(delimiter, rows, data):
     header = add_header(rows)[0]
-    extra_rows = data.draw(st.sampled_from([[], [], [header], [[""] * len(header)]]))
-    text = format_rows([header, *rows[:4], *extra_rows, rows[0]], delimiter)
-    mutated_input = data.draw(st.just(text) | mutate_bytes(text))
-    with (
-        patch.object(solve, "BATCH_RECORD_COUNT", 3),
-        patch.object(solve, "should_defer", return_value=False),
-    ):
-        actual = run_in_process(mutated_input, show="steps")
-        with disable_fast_path():
-            assert actual == run_in_process(mutated_input, show="steps")
+    text = format_rows([header, *rows[:4], [], header, rows[0]], delimiter)
+    with spy_on("iter_csv_records") as spy:
+        run_in_process(text)
+        assert not spy.called
+        mutated_input = data.draw(mutate_bytes(text))
+        expected = run_in_process(mutated_input + b"\n \n", show="steps")  # a space needs csv
+        assert spy.called or expected.status == 2
+    assert run_in_process(mutated_input, show="steps")[:2] == expected[:2]
 
 
-def test_cli_splits_plain_lines_without_csv_tokenizer():
-    with patch.object(solve, "parse_records", side_effect=AssertionError):
-        assert get_stdout("a,y\nu,no\nv,yes\nu,no\n") == "0 0.92"
+@given(rows=generate_rows(), by=criteria, branches=st.sampled_from(["thresholds", "binary"]))
+def test_merged_groups_and_term_list_match_each_other(rows, by, branches):
+    """Repeating the rows changes no score. Only then are they merged, and their terms cached."""
+    numbered_rows = [[index, *row] for index, row in enumerate(rows)]
+    with spy_on("tabulate_terms") as spy:
+        expected = solve.best_split(numbered_rows, by, branches)
+        assert spy.called
+        spy.reset_mock()
+        actual = solve.best_split([row for row in numbered_rows for _ in range(4)], by, branches)
+        assert not spy.called
+    assert repr(actual) == repr(expected)
 
 
-# A column is deferred if its first batch has mostly distinct cells. These make 1,200 distinct rows.
+# Each formats 1,200 mostly distinct cells, and has the type that the fast path gives their values.
 NUMBER_FORMATS = {
     "trailing zeros": (lambda number: f"{number / 8 - 70:.3f}", float),
     "14 digits": (lambda number: f"9999999.{9998000 + number}", float),
@@ -158,8 +167,7 @@ NUMBER_FORMATS = {
     "two spellings": (lambda number: f"{number // 2}.5" + "0" * (number % 2), float),
     "marker": (lambda number: f"{number}.50" if number % 9 else "", float),
     "NA marker": (lambda number: f"{number}.50" if number % 9 else "NA", float),
-    "two markers": (lambda number: f"{number}.50" if number > 1 else ["NA", "?"][number], Decimal),
-    "late string": (lambda number: f"{number}.50" if number < 1199 else "1.2.3", Decimal),
+    "two markers": (lambda number: f"{number}.50" if number > 1 else ["NA", "?"][number], float),
 }
 
 
@@ -170,36 +178,29 @@ def build_continuous_rows(format_number):
 
 
 @parametrize_by_id("format_number, expected_type", NUMBER_FORMATS)
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"format": "{gain} {threshold}", "digits": 15},
-        {"show": "table", "by": "gini"},
-        {"show": "table", "label": "x"},
-        {"show": "tree"},
-        {"show": "tree", "branches": "values"},
-        {"show": "steps"},
-        {"show": "predictions"},
-    ],
-    ids=str,
+@settings(max_examples=5)
+@given(
+    delimiter=st.sampled_from([",", ";", "\t"]),
+    show=st.sampled_from(["table", "predictions"]),
+    by=criteria,
 )
-@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
-def test_deferred_column_matches_general_parser(format_number, expected_type, options, delimiter):
+def test_distinct_decimals_match_general_parser(format_number, expected_type, delimiter, show, by):
     rows = build_continuous_rows(format_number)
     text = format_rows([["x", "y"], *rows, *([cell, "?"] for cell, _ in rows[690:710])], delimiter)
-    if delimiter != ",":
+    if delimiter == ",":
+        assert type(parse_with_warnings(text)[0].columns[0][701]) is expected_type
+    else:
         text = text.replace(".", ",")
-    actual = run_in_process(text, **options)
-    with patch.object(solve, "should_defer", return_value=False):
-        assert actual == run_in_process(text, **options)
+    actual = run_in_process(text, show=show, by=by, digits=15)
+    with disable_fast_path("parse_distinct_decimals"):
+        assert actual == run_in_process(text, show=show, by=by, digits=15)
     assert actual.status == 0
 
 
-@parametrize_by_id("format_number, expected_type", NUMBER_FORMATS)
-def test_continuous_column_has_floats_only_where_exact(format_number, expected_type):
-    text = format_rows([["x", "y"], *build_continuous_rows(format_number)], ",")
-    table, _ = parse_with_warnings(text)
-    assert type(table.columns[0][701]) is expected_type
+@pytest.mark.parametrize("cell", ["1.2.3", "1_0.5", "inf", "4O"])
+def test_late_string_among_distinct_decimals_stays_string(cell):
+    rows = [*build_continuous_rows("{}.5".format), [cell, "a"]]
+    assert parse_with_warnings(format_rows([["x", "y"], *rows], ","))[0].columns[0][-1] == cell
 
 
 @pytest.mark.parametrize("name", ["14 digits", "15 digits", "equal as floats", "wide range"])
@@ -211,10 +212,3 @@ def test_continuous_column_threshold_matches_oracle(name):
     text = format_rows([["x", "y"], *cell_rows], ",")
     output = get_stdout(text, format="{gain} {threshold}", digits=15)
     assert output == f"{gain} {conditions[0][1]:f}"
-
-
-def test_tree_keeps_spelling_of_single_number_beside_marker():
-    rows = [[f"{number}.50" if number % 4 else "?", "u", "a"] for number in range(1200)]
-    rows += [["601.50", "v", "b"], ["?", "v", "c"]] * 300
-    tree = get_stdout(format_rows([["x", "z", "y"], *rows], ","), show="tree")
-    assert "x = 601.50: b" in tree

@@ -185,7 +185,7 @@ def test_row_of_wrong_width_is_rejected_with_its_location(format_name, data, cor
     extra_line_count = 1 if format_name in (*COUNTED_FORMATS, "Markdown") else 0
     unit = "row" if format_name in ARRAY_FORMATS else "line"
     error = get_error(FORMATS[format_name][0](rows))
-    cause = "found . cells, expected|unexpected space, comma, quote"
+    cause = "expected . cells|unexpected space, comma, quote"
     assert re.match(f"{unit} {index + 1 + extra_line_count}: ({cause})", error)
 
 

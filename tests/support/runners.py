@@ -7,7 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from unittest.mock import Mock, patch
+from unittest.mock import patch
 
 import pytest
 
@@ -92,17 +92,10 @@ def get_error(text, **options):
     return line.removeprefix("error: ")
 
 
-def disable_fast_path():
-    """Return a context in which only the general parser splits the input into cells."""
-    decline = Mock(return_value=None)
-    return patch.multiple(solve, parse_integer_matrix=decline, parse_plain_lines=decline)
-
-
 def parse_with_warnings(text):
-    """Return the table that the general parser produces, and its warnings."""
+    """Return the table in `text`, and the parser's warnings."""
     warnings = []
-    with disable_fast_path():
-        return solve.parse_input(encode_input(text), solve.Options(), warnings), warnings
+    return solve.parse_input(encode_input(text), solve.Options(), warnings), warnings
 
 
 def transpose_columns(columns):
@@ -110,7 +103,7 @@ def transpose_columns(columns):
 
 
 def parse_rows(text):
-    """Return the rows that the general parser finds in `text`, which must cause no warning."""
+    """Return the rows in `text`, which must cause no warning."""
     table, warnings = parse_with_warnings(text)
     assert warnings == []
     return transpose_columns(table.columns)

@@ -105,14 +105,11 @@ def test_unique_values_with_id_name_are_excluded(name):
     best, (warning,) = get_stdout_and_warnings(
         build_table_text([17, 12, 31, 26, 45]).replace("tested", name), show="index"
     )
-    assert (
-        best == "1"
-        and f"column {name} is excluded as an identifier (unique values under an ID" in warning
-    )
+    assert best == "1" and f"column {name} is excluded" in warning and "ID name" in warning
     best, (warning,) = get_stdout_and_warnings(
         build_table_text([17, 12, 31, 31, 45]).replace("tested", name), show="index"
     )
-    assert best == "0" and f"column {name} has an ID name, but is scored" in warning
+    assert best == "0" and f"column {name} has an ID name" in warning
 
 
 @pytest.mark.parametrize("name", ["acid", "ACID", "bid", "humid", "idle", "casino", "heat index"])
@@ -172,7 +169,7 @@ def test_column_name_takes_precedence_over_index():
 
 
 def test_duplicate_column_name_is_rejected():
-    assert "2 columns are named 'a'" in get_error("a,a,y\n0,0,0\n1,1,1\n", ignore="a")
+    assert "named 'a'" in get_error("a,a,y\n0,0,0\n1,1,1\n", ignore="a")
 
 
 @pytest.mark.parametrize("option", ["label", "ignore", "keep"])

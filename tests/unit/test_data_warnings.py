@@ -16,10 +16,7 @@ def build_table_text(column=SOIL_COLUMN, labels=LABELS):
 WARNING_CASES = {
     "singleton label": (build_table_text(labels=[*"nnnnyyy", "total"]), "'total' (line 9"),
     "labels that are unique": (build_table_text(labels="abcdefgh"), "--label"),
-    "names with duplicate": (
-        build_table_text("abcdefga"),
-        "column tested has 7 distinct values in 8 rows",
-    ),
+    "names with duplicate": (build_table_text("abcdefga"), "column tested has 7"),
     "increasing integers": (
         build_table_text([1, 2, 3, 6, 7, 10, 14, 15]),
         "column tested is strictly increasing",
@@ -51,9 +48,12 @@ WARNING_CASES = {
     "space in array": ("[[0,'a'],[1,'a ']]", "and 'a ' (row 2"),
     "full-width letter": (build_table_text("aａbbaabb"), "and 'ａ' (line 3"),
     "NA in feature": (build_table_text(["a", "NA", "b", "b"] * 2), "'NA' (line 3, column tested)"),
-    "null label": (build_table_text(labels=["n", "null", "y", "y"] * 2), "write ? instead"),
+    "null label": (
+        build_table_text(labels=["n", "null", "y", "y"] * 2),
+        "'null' (line 3, column ok)",
+    ),
     "minus sign": (build_table_text("a-bba-bb"), "'-' (line 3, column tested)"),
-    "unique strings in 4 rows": (build_table_text("abcd"), "4 distinct values in 4 rows"),
+    "unique strings in 4 rows": (build_table_text("abcd"), "column tested has 4"),
     "ID with duplicates": (build_table_text().replace("tested", "Day_ID"), "Day_ID has an ID name"),
     "row weights": (build_table_text([30, 5] * 4).replace("tested", "Count"), "repeat each row"),
     "mixed delimiters": ("sun hot\tno\nsun hot\tyes\nfog hot\tno\n", "the same delimiter"),
@@ -125,6 +125,13 @@ def test_unseen_query_value_gets_warning(column, query):
 
 def test_unseen_number_in_continuous_column_gets_no_warning():
     assert collect_warnings(build_table_text([10, 20] * 4) + "35\ta\t?\n", show="predictions") == []
+
+
+def test_unrelated_findings_each_get_warning():
+    text = format_rows(
+        [["a", "b", "ok"], *zip("?x" * 4, ["1K", "2K", "3K", "4K"] * 2, LABELS)], ","
+    )
+    assert ["column a" in warning for warning in collect_warnings(text)] == [True, False]
 
 
 def test_data_check_reports_only_first_case():

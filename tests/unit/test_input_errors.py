@@ -54,7 +54,7 @@ ERROR_CASES_BY_MESSAGE = {
         "text after array": ("[[0,1],[1,0]] 1", ""),
         "array in object": ('{"data": [[0,1],[1,0]]}', ""),
     },
-    ("separate list of labels", "label last"): {
+    ("separate", "label last"): {
         "y above": ("y = [0, 1]\nX = [[0, 1], [1, 0]]", "line 1"),
         "y_train above": (
             "import numpy\ny_train = numpy.array([0, 1])\nX = [[0, 1], [1, 0]]",
@@ -97,7 +97,7 @@ ERROR_CASES_BY_MESSAGE = {
     ("declares q=2", "correct q"): {
         "wrong q": ("1 2\n0 1 0\n2\n0 1\n", "line 3"),
     },
-    ("unbalanced", "array"): {
+    ("balanced", "array"): {
         "unclosed array": ("[[0,1],[1,0]", "row 3"),
         "unclosed row": ("[[0,1],[", "row 2"),
         "mismatched brackets": ("[[0,1)]", "row 1"),
@@ -216,7 +216,7 @@ def test_invalid_option_prints_usage(arguments):
 
 
 def test_bug_is_not_reported_as_input_error(monkeypatch):
-    monkeypatch.setattr(solve, "build_dataset", lambda *arguments: int("bug"))
+    monkeypatch.setattr(solve, "Dataset", lambda *arguments: int("bug"))
     with pytest.raises(ValueError, match="bug"):
         run_in_process("[[0,1]]")
 

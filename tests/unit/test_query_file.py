@@ -36,8 +36,8 @@ INVALID_QUERY_FILE_CASES = {
     "duplicate name": ("soil,water,water\nloam,190,100\n", "several columns are named water"),
     "too few columns": ("loam,190\n", "found 2 columns, expected 3, or 4 with the label"),
     "too many columns": ("7,loam,190,y,0\n", "found 5 columns, expected 3"),
-    "short first row": ("7\n8,loam,100\n9,loam,100\n", "line 1: found 1 cell, expected 3"),
-    "unbalanced array": ("[[7, 'loam'", "row 1: unbalanced"),
+    "short first row": ("7\n8,loam,100\n9,loam,100\n", "line 1: expected 3 cells"),
+    "unbalanced array": ("[[7, 'loam'", "row 1: expected a row in balanced brackets"),
 }
 
 

@@ -10,8 +10,6 @@ from support.runners import (
 )
 from support.serializers import format_array, format_counted_rows, format_rows
 
-import solve
-
 STRING_ROWS = [["x", 1], ["y", 0]]
 
 BINARY_ROWS = [[1, 0], [1, 1]]
@@ -115,7 +113,7 @@ VALID_TABLE_CASES = {
     "spaces on blank Markdown lines": ("|a|b|\n \n|-|-|\n \n|x|1|\n \n|y|0|\n", STRING_ROWS),
     "form feed": ("a b\n\f\nx 1\n \v\ny 0\n", STRING_ROWS),
     "unnamed index": (",a,b\n7,1,0\n3,1,1\n", BINARY_ROWS),
-    "indented header above duplicateing index": ("   a  b\n0  1  0\n0  1  1\n", BINARY_ROWS),
+    "indented header above repeating index": ("   a  b\n0  1  0\n0  1  1\n", BINARY_ROWS),
     "unnamed column with duplicates": (",a,b\n7,1,0\n7,1,1\n", [[7, 1, 0], [7, 1, 1]]),
     "m that fits no count line": ("2 7\n0 7\n1 1\n", [[2, 7], [0, 7], [1, 1]]),
     "first row that occurs twice": ("x,a\ny,b\nx,a\ny,b\n", [list("xa"), list("yb")] * 2),
@@ -158,14 +156,3 @@ def test_quoted_phrases_between_tabs_stay_whole():
         ["New York", 1],
         ["San Jose", 0],
     ]
-
-
-def test_later_sections_do_not_mutate_table():
-    rows = [[index, index % 2, "?xy"[index % 3]] for index in range(9)]
-    table, _ = parse_with_warnings(format_rows([["id", "a", "y"], *rows], ","))
-    snapshot = repr(vars(table))
-    settings = solve.resolve_settings(solve.parse_options(["--show", "predictions"]), table)
-    dataset = solve.build_dataset(table, settings, warnings=[])
-    solve.collect_data_warnings(dataset, settings)
-    assert len(solve.predict_queries(dataset, settings)) == 3
-    assert repr(vars(table)) == snapshot

@@ -12,6 +12,11 @@ def test_threshold_search_distinguishes_close_gini_indices():
     assert solve.scores(range(40), labels, "gini", "thresholds").threshold == 25.5
 
 
+def test_category_prints_as_first_spelled():
+    text = "[[01,a],[1,a],[x,b],[y,b]]"
+    assert get_stdout(text, branches="binary", format="{threshold}") == "01"
+
+
 def test_category_tie_selects_first_in_sort_order():
     assert solve.scores([10, 9, "a", "b"], "xyzw", branches="binary").threshold == 9
 

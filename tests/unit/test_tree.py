@@ -56,6 +56,13 @@ def test_unseen_value_gets_first_majority_label():
     assert get_stdout(text).split() == ["7"] * 20_000
 
 
+def test_prediction_splits_only_nodes_that_query_reaches():
+    rows = [[number // 4, number % 4, number] for number in range(16)]
+    with patch.object(solve, "find_best_split", wraps=solve.find_best_split) as spy:
+        assert get_stdout(format_rows_with_queries(rows, [[2, 1]])) == "9"
+    assert spy.call_count == 3  # two features at the root, and one in one of its four children
+
+
 def test_zero_queries_give_empty_output():
     assert run_cli("1 2\n0 0 1\n0\n") == (0, "", "")
 
