@@ -328,6 +328,7 @@ class SplitScores(Scores):
     category    LEFT for `= threshold`, RIGHT for `!= threshold`
 
     A feature with too few values for a split in two has no threshold, and a branch for each value.
+    If that is only one branch, the feature isn't usable.
     """
 
     def __init__(self, joint_counts: JointCounts, split_type: SplitType, threshold: Any = None):
@@ -348,7 +349,9 @@ class SplitScores(Scores):
         return compute_mean(compute_total_gini(self.label_counts) - total_gini, self.row_count)
 
     def compute_rank(self, criterion: Criterion) -> int:
-        """Extend Scores.compute_rank to the Gini index."""
+        """Extend Scores.compute_rank to the Gini index, and skip a feature that isn't usable."""
+        if not self.is_usable:
+            return -1
         if criterion == "gini":
             return self.gini_gain.scaled_value
         return super().compute_rank(criterion)
@@ -728,9 +731,10 @@ def resolve_split_types(
         is_choice = isinstance(choice, str) and choice in choices
         validate_argument(is_choice, name, f"one of {choices}", choice)
     if branches == "thresholds":
-        has_only_numerals = all(map(is_numeric_string, chain.from_iterable(columns)))
-        name = "a numeric feature under branches='thresholds'"
-        validate_argument(not has_only_numerals, name, "converted with float()", columns[0][0])
+        has_number = any(type(value) is not str for value in chain(*columns))
+        numeral = None if has_number else next(filter(is_numeric_string, chain(*columns)), None)
+        expected = "converted with float() for branches='thresholds'"
+        validate_argument(numeral is None, "numeric strings", expected, numeral)
     return {index: infer_split_type(column, branches) for index, column in enumerate(columns)}
 
 
@@ -846,6 +850,7 @@ def grow(
 def predict(tree: Node, row: Row) -> Value:
     """Return the label for a `row` of features. A value with no branch gets its node's label."""
     validate_argument(isinstance(tree, Node), "tree", "a result of grow()", tree)
+    validate_argument(not isinstance(row, str), "row", "split into values", row)
     row, first_features = convert_to_values(row, "row"), tree.rows[0][:-1]
     validate_argument(len(row) >= len(first_features), "row", "a value for every feature", row)
     for index, training_value in enumerate(first_features):

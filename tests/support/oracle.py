@@ -120,15 +120,21 @@ def find_best_conditions(rows, feature, by, split_type):
     return select(candidates, key=lambda candidate: compute_scores(rows, feature, candidate)[field])
 
 
+def is_skipped(conditions, by, split_type):
+    return len(conditions) == 1 and (by == "ratio" or split_type != "values")
+
+
 def select_best_feature(rows, by, split_types):
     """Return the best feature and its conditions."""
     conditions = {
         feature: find_best_conditions(rows, feature, by, split_type)
         for feature, split_type in split_types.items()
     }
-    features = list(conditions)
-    if by == "ratio":
-        features = [feature for feature in features if len(conditions[feature]) > 1] or features
+    features = [
+        feature
+        for feature, split_type in split_types.items()
+        if not is_skipped(conditions[feature], by, split_type)
+    ] or list(split_types)
     select = min if by == "gini" else max
     best = select(features, key=lambda index: compute_scores(rows, index, conditions[index])[by])
     return best, conditions[best]
@@ -227,7 +233,9 @@ def render_steps(rows, by, split_types, depth=None, path=()):
 
     def compute_rank(index):
         conditions = find_best_conditions(rows, index, by, split_types[index])
-        return compute_scores(rows, index, conditions)[by], by == "ratio" and len(conditions) > 1
+        return compute_scores(rows, index, conditions)[by], is_skipped(
+            conditions, by, split_types[index]
+        )
 
     best_index, _ = select_best_feature(rows, by, split_types)
     for index, split_type in split_types.items():

@@ -137,6 +137,12 @@ INVALID_ROWS_CASES = {
     "branches": ([[[0, 1]], "gain", "many"], "branches", "'many'"),
     "X and y": ([[[0, 0], [1, 0]], [0, 1]], "by", "[0, 1]"),
     "numeric strings": ([[["1", "a"], ["2.5", "b"]], "gain", "thresholds"], "branches", "'1'"),
+    "numeric strings beside words": (
+        [[["sun", "?", "a"], ["fog", "2.5", "b"], ["fog", "4", 1]], "gain", "thresholds"],
+        "branches",
+        "'2.5'",
+    ),
+    "signaling NaN": ([[[1, 0], [Decimal("sNaN"), 1]]], "rows[1][0]", "Decimal('sNaN')"),
 }
 INVALID_ARGUMENT_CASES = {
     "no labels": (solve.entropy, [[]], "labels", "[]"),
@@ -160,6 +166,7 @@ INVALID_ARGUMENT_CASES = {
     "digits": (solve.rounded, [0.5, 1.5], "digits", "1.5"),
     "no tree": (solve.predict, [[0], NUMERIC_TREE], "tree", "[0]"),
     "NaN query": (solve.predict, [NUMERIC_TREE, [0, math.nan]], "row[1]", "nan"),
+    "unsplit query": (solve.predict, [STRING_TREE, "9 1"], "row", "'9 1'"),
     "short query": (solve.predict, [NUMERIC_TREE, [0]], "row", "[0]"),
     "string for number": (solve.predict, [NUMERIC_TREE, ["9", 0]], "row[0]", "'9'"),
     "string in unused feature": (solve.predict, [NUMERIC_TREE, [9, "0"]], "row[1]", "'0'"),
@@ -189,6 +196,11 @@ def test_predict_accepts_marker_and_unseen_values():
     queries = [["?", 0], ["NA", 0], [12, 5]]
     assert [solve.predict(NUMERIC_TREE, query) for query in queries] == ["a", "a", "b"]
     assert solve.predict(STRING_TREE, ["5"]) == "b"
+
+
+def test_thresholds_accept_numeric_strings_beside_numbers_and_words_alone():
+    assert solve.best_split([["1", 5, "a"], ["1", 7, "b"]], branches="thresholds")[0] == 1
+    assert solve.best_split([["x", "u", "0"], ["x", "v", "1"]], branches="thresholds")[0] == 1
 
 
 def test_generators_are_accepted():

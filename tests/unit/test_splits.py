@@ -17,6 +17,15 @@ def test_category_prints_as_first_spelled():
     assert get_stdout(text, branches="binary", format="{threshold}") == "01"
 
 
+@pytest.mark.parametrize("by", solve.CRITERIA)
+@pytest.mark.parametrize("branches", ["thresholds", "binary"])
+def test_constant_feature_loses_two_way_split_at_zero_gain(by, branches):
+    rows = [[7, 1, 0], [7, 1, 1], [7, 3, 0], [7, 3, 1]]
+    index, split_scores = solve.best_split(rows, by, branches)
+    assert (index, split_scores.threshold) == (1, 2)
+    assert solve.grow(rows, by, branches, zero_gain=True).feature == 1
+
+
 def test_category_tie_selects_first_in_sort_order():
     assert solve.scores([10, 9, "a", "b"], "xyzw", branches="binary").threshold == 9
 
