@@ -1057,7 +1057,7 @@ def decode_text(data: bytes, encoding: str) -> str:
     if any(substring in text for substring in ("`", "-", "=", "columns]")):  # faster than re.sub
         text = re.sub(MARKDOWN_DELIMITER_ROW_PATTERN, r"\g<header>", text)
         text = re.sub(DECORATION_LINE_PATTERN, "", text)
-    return re.sub(INPUT_CAPTION_PATTERN, r"\g<blank_lines>", text)
+    return re.sub(INPUT_CAPTION_PATTERN, r"\g<blank_lines>", text) + "\n"
 
 
 def normalize_characters(text: str) -> str:
@@ -1312,7 +1312,7 @@ def extract_array_body(text: str) -> str | None:
     if label_list := re.search(LABEL_LIST_PATTERN, text[: start.end() - 1]):
         line_number = text.count("\n", 0, label_list.start()) + 1
         raise InputError(f"line {line_number}: found a separate label list; {ARRAY_FORMAT_HINT}")
-    body = text[start.end() :] + "\n"
+    body = text[start.end() :]
     if "np." in body:
         body = re.sub(NUMPY_SCALAR_PATTERN, r"\g<quoted>\g<argument>", body)
     if FULLWIDTH_COMMA in body:
@@ -1400,7 +1400,15 @@ def detect_delimiter(text: str) -> str:
         counts = [len(re.findall(DELIMITER_PATTERNS[delimiter], line)) for line in lines]
         return max(Counter(filter(None, counts)).values(), default=0)
 
-    return max(DELIMITER_PATTERNS, key=count_matching_lines)
+    # In a tie, whitespace beats commas that all stand between digits, as in `1,200 rent no`.
+    are_commas_in_numbers = all(
+        re.search(DELIMITER_PATTERNS[" "], line)
+        and not re.search(r"(?<!\d)[,，]|[,，](?!\d)", line)
+        for line in lines
+        if "," in line or FULLWIDTH_COMMA in line
+    )
+    delimiters = f"\t|; ,{FULLWIDTH_COMMA}" if are_commas_in_numbers else DELIMITER_PATTERNS
+    return max(delimiters, key=count_matching_lines)
 
 
 def detect_quote_character(text: str, delimiter: str) -> str:
@@ -1421,8 +1429,16 @@ def tokenize_rows(text: str, delimiter: str) -> tuple[str, list[Record]]:
     if delimiter != "\t":
         text = text.replace("\t", " ")
     quote = detect_quote_character(text, delimiter)
-    text = re.sub(f"{quote} +(?=[{delimiter}])", quote, text)  # csv rejects a space after a quote
-    lines = [line.rstrip(" \f\v") for line in text.split("\n")]
+    # csv would reject a space after a closing quote, and may take one at a line's end for a cell.
+    trailing_space_pattern = rf"""(?mx)
+        (?P<quoted> (?: ^ | (?<=[{delimiter}]) ) (?<!\ \ ) \ *+     # a cell's start
+            (?: {quote} [^{quote}]*+ {quote} )++ )                  # "5"" , bent" keeps its spaces
+        (?: \ ++ (?=[{delimiter}]) )?
+      | (?<![\ \f\v]) [\ \f\v]++ $
+    """
+    if any(substring in text for substring in (f"{quote} ", " \n", "\f", "\v")):
+        text = re.sub(trailing_space_pattern, r"\g<quoted>", text)
+    lines = text.split("\n")
     needs_csv = any(substring in text for substring in (quote, "\n ", f"{delimiter} "))
     if needs_csv or text.startswith(" ") or max(map(len, lines)) > csv.field_size_limit():
         records = iter_csv_records(lines, delimiter, quote)
@@ -1450,11 +1466,13 @@ def iter_csv_records(lines: list[str], delimiter: str, quote: str) -> Iterator[R
             yield line_number, cells
             line_number = reader.line_num + 1
     except csv.Error as error:
-        message = f"unbalanced quotes; close each quoted cell, and double a {quote} inside one"
+        is_unclosed = reader.line_num > line_number  # the cell ran past the end of its line
+        cause = "unbalanced quotes" if is_unclosed else "text after a closing quote"
+        hint = f"enclose the whole cell in quotes, and double a {quote} inside it"
         if "field limit" in str(error):
-            limit = csv.field_size_limit()
-            message = f"a cell has over {limit:,} characters; shorten it, or close its quotes"
-        raise InputError(f"line {line_number}: {message}") from None
+            cause = f"a cell has over {csv.field_size_limit():,} characters"
+            hint = "shorten it, or close its quotes"
+        raise InputError(f"line {line_number}: {cause}; {hint}") from None
 
 
 # ---- Rows: titles, the count line and the header ----
@@ -1785,7 +1803,7 @@ def parse_integer_matrix(data: bytes) -> Table | None:
     count_lines = [f"{row_count}", f"{row_count} {len(cells) - 1}", f"{row_count} {len(cells)}"]
     if prefix.rstrip() in map(str.encode, count_lines):
         return table
-    header = decode_text(prefix, "utf-8")[:-1].split(delimiter.decode())
+    header = decode_text(prefix, "utf-8").rstrip("\n").split(delimiter.decode())
     is_header = len(header) == len(cells) and all(map(str.isidentifier, header))
     return table.replace(input_format="table", header=header) if is_header else None
 

@@ -134,13 +134,15 @@ def test_counts_by_label_match_counter(rows):
 def test_str_split_matches_csv(delimiter, rows, data):
     header = add_header(rows)[0]
     text = format_rows([header, *rows[:4], [], header, rows[0]], delimiter)
+    mutated_input = data.draw(mutate_bytes(text))
     with spy_on("iter_csv_records") as spy:
-        run_in_process(text)
+        actual = [run_in_process(text, show="steps")]
         assert not spy.called
-        mutated_input = data.draw(mutate_bytes(text))
-        expected = run_in_process(mutated_input + b"\n \n", show="steps")  # a space needs csv
-        assert spy.called or expected.status == 2
-    assert run_in_process(mutated_input, show="steps")[:2] == expected[:2]
+        actual.append(run_in_process(mutated_input, show="steps"))
+    # A line that may exceed the limit is left to csv, whose own limit this doesn't change.
+    with patch("csv.field_size_limit", return_value=0), spy_on("iter_csv_records") as spy:
+        assert actual == [run_in_process(each, show="steps") for each in (text, mutated_input)]
+        assert spy.called
 
 
 @given(rows=generate_rows(), by=criteria, branches=st.sampled_from(["thresholds", "binary"]))

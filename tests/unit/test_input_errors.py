@@ -111,7 +111,11 @@ ERROR_CASES_BY_MESSAGE = {
     },
     ("unbalanced quotes", "close"): {
         "unclosed quote in rows": ('a,b\n"x,1\ny,2\n"z,3\n', "line 2"),
+        "unclosed quote on last line": ('a,b\nx,1\ny,"2', "line 3"),
         "unclosed quote at end": ('a,b\nx,1\ny,"2\nz,3\n', "line 3"),
+    },
+    ("text after a closing quote", "whole cell"): {
+        "word after quotes": ('a,b\nx,0\n"Big" apple,1\n', "line 3"),
     },
     ("131,072", "shorten"): {
         "long cell": ("a,b\nx,1\n" + "y" * 140_000 + ",0\n", "line 3"),
