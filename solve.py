@@ -1743,6 +1743,8 @@ def parse_query_rows(text: str, table: Table, warnings: list[str]) -> Table:
         if len(rows) > 1:
             return parse_table_rows(rows, text, delimiter, True, warnings)
         records = []
+    if delimiter == "|" and not any(cells[0] or cells[-1] for _, cells in records):  # Markdown
+        records = [(line_number, cells[1:-1]) for line_number, cells in records]
     column_count = infer_column_count(records)
     if records and column_count < feature_count <= len(records[0][1]):
         column_count = feature_count  # the empty cells that end every row are missing values
@@ -2015,6 +2017,7 @@ class Dataset:
                 queries = self.align_by_name(queries)
             column_count = len(self.column_names)
             if len(queries.columns) == column_count - 1:
+                file_warnings += self.check_shifted_columns(queries)
                 queries = insert_missing_labels(queries, self.label.index)
             elif len(queries.columns) != column_count:
                 raise InputError(
@@ -2026,14 +2029,27 @@ class Dataset:
         warnings += [add_query_path(warning, self.options) for warning in file_warnings]
         return queries
 
+    def check_shifted_columns(self, queries: Table) -> Iterator[str]:
+        """Yield a warning if `queries` may have the label, and lack the one excluded column."""
+        kept_indices = sorted([self.label.index, *(feature.index for feature in self.features)])
+        if len(kept_indices) == len(queries.columns):
+            labels = queries.columns[kept_indices.index(self.label.index)]
+            if set(labels).issubset(self.label.distinct_values):
+                yield "read as rows without a label; if they lack another column, add a header"
+
     def align_by_name(self, queries: Table) -> Table:
-        """Return `queries` with the columns of the table. Only the features are required."""
-        names = queries.list_column_names()
+        """Return `queries` with the table's columns, matched exactly or else ignoring case."""
+        names, table_names = queries.list_column_names(), set(self.column_names)
+        unmatched = {name.casefold(): name for name in sorted(table_names.difference(names))}
+        for index, name in enumerate(names):
+            if name not in table_names:
+                names[index] = unmatched.get(name.casefold(), name)
         columns_by_name = dict(zip(names, queries.columns))
         name_counts = Counter(names) | Counter(self.column_names)  # the larger of the two counts
         for name in (feature.name for feature in self.features):
             if name not in columns_by_name:
-                raise InputError(f"column {name} is missing; add it, or exclude it with --ignore")
+                hint = "if it is the label, use --label; if not, add it or use --ignore"
+                raise InputError(f"column {name} is missing; {hint}")
             if name_counts[name] > 1:
                 raise InputError(f"several columns are named {name}; make the names unique")
         missing_column = [MISSING_VALUE] * len(queries.line_numbers)
@@ -2234,22 +2250,22 @@ def check_spelling_variants(dataset: Dataset) -> Iterator[Finding]:
 
 
 def check_queries(dataset: Dataset) -> Iterator[Finding]:
-    """Yield a finding for a category in a query that no labeled row has."""
-    if dataset.queries is None or dataset.output_format != "predictions":
+    """Yield findings for a category, and for a label, that a query has and no labeled row does."""
+    # In judge input unseen values are normal, unless they come from a second file.
+    is_checked = dataset.is_table or dataset.options.query_path is not None
+    if dataset.queries is None or dataset.output_format != "predictions" or not is_checked:
         return
-    for feature in dataset.features:
-        values = dataset.queries.columns[feature.index]
-        if not dataset.is_table:
-            is_checked = dataset.options.query_path is not None and not feature.strings
-            values = filter_strings(values) if is_checked else []
-        elif dataset.split_types[feature.index] == "threshold":
-            values = filter_strings(values)
-        known_values = set(feature.distinct_values)
+    for column in (*dataset.features, dataset.label):
+        values, known_values = dataset.queries.columns[column.index], set(column.distinct_values)
+        hint = "correct it if it is mistyped, or remove the row if it is not data"
+        if column is dataset.label:
+            known_values.add(MISSING_VALUE)
+            hint = "spell labels as in those rows, or write ? if the label is unknown"
+        has_thresholds = dataset.split_types.get(column.index) == "threshold"
+        if column.number_count and (has_thresholds or not dataset.is_table):
+            values = filter_strings(values)  # a new number among numbers is normal
         for value in [value for value in values if value not in known_values][:1]:
-            case = (
-                f"query value {format_cell(dataset.queries, feature, value)} is in no labeled row"
-            )
-            hint = "correct it if it is mistyped, or remove the row if it is not data"
+            case = f"query value {format_cell(dataset.queries, column, value)} is in no labeled row"
             yield add_query_path(case, dataset.options), hint
 
 
@@ -2607,16 +2623,16 @@ def render_mermaid(dataset: Dataset, messages: list[str]) -> list[str]:
 
 
 def render_predictions(dataset: Dataset, messages: list[str]) -> Iterable[str]:
-    """Return the label of each query. If some have a label, append the accuracy to `messages`."""
+    """Return the label of each query. If one has a known label, append the accuracy."""
     if dataset.queries is None:
         raise InputError(
             "--show predictions found no query rows; write ? as their label in a table,"
             " add q and q rows after counted rows, or use --predict FILE"
         )
     predictions = predict_queries(dataset, dataset.queries)
-    pairs = zip(dataset.queries.columns[dataset.label.index], predictions)
-    outcomes = [label == prediction for label, prediction in pairs if label != MISSING_VALUE]
-    if outcomes:
+    labels = dataset.queries.columns[dataset.label.index]
+    outcomes = [label == each for label, each in zip(labels, predictions) if label != MISSING_VALUE]
+    if (set(labels) - {MISSING_VALUE}).intersection(dataset.label.distinct_values):
         share = rounded(divide_exactly(sum(outcomes), len(outcomes)), DEFAULT_DIGITS)
         messages.append(f"accuracy: {sum(outcomes)} of {len(outcomes)} ({share})")
     return map(str, predictions)

@@ -1,5 +1,7 @@
 """--predict FILE: matching its columns, the accuracy, and its errors."""
 
+import re
+
 import pytest
 from support.runners import get_error, get_stdout, parametrize_by_id, run_in_process
 from support.serializers import format_rows
@@ -17,6 +19,10 @@ TRAINING_CSV = """id,soil,water,ok
 QUERY_FILE_CASES = {
     "same header": "id,soil,water,ok\n7,loam,190,?\n8,loam,100,\n",
     "names in other order": "water,soil\n190,loam\n100,loam\n",
+    "names in other case": "WATER,Soil\n190,loam\n100,loam\n",
+    "exact name beside other case": "Soil,soil,water,SOIL\nclay,loam,190,clay\nclay,loam,100,clay\n",
+    "Markdown without header": "| 7 | loam | 190 |\n| 8 | loam | 100 |\n",
+    "Markdown with empty first cells": "||loam|190|\n||loam|100|\n",
     "extra column": "note,soil,water\na,loam,190\nb,loam,100\n",
     "other delimiter": "soil\twater\nloam\t190\nloam\t100\n",
     "title": "Test set\n\nsoil,water\nloam,190\nloam,100\n",
@@ -32,7 +38,8 @@ INVALID_QUERY_FILE_CASES = {
     "only header": ("soil,water\n", "found no rows"),
     "only header in array": ("[['soil', 'water']]", "found no rows"),
     "missing column": ("soil,wter\nloam,190\n", "column water is missing"),
-    "names in other case": ("Soil,Water\nloam,190\n", "column soil is missing"),
+    "missing column that may be label": ("soil,ok\nloam,y\n", "--label"),
+    "name in two other cases": ("Soil,SOIL,water\nloam,clay,190\n", "named soil"),
     "duplicate name": ("soil,water,water\nloam,190,100\n", "several columns are named water"),
     "too few columns": ("loam,190\n", "found 2 columns, expected 3, or 4 with the label"),
     "too many columns": ("7,loam,190,y,0\n", "found 5 columns, expected 3"),
@@ -68,6 +75,55 @@ def test_accuracy_counts_only_labeled_rows(write_query_file):
     path = write_query_file("7,loam,190,y\n8,loam,100,y\n9,clay,100,n\n10,clay,100,?\n")
     _, stdout, stderr = run_in_process(TRAINING_CSV.replace("ok", "y"), predict=path)
     assert (stdout, stderr.splitlines()[-1]) == ("y\nn\nn\nn\n", "accuracy: 2 of 3 (0.67)")
+
+
+def test_label_name_in_other_case_gives_accuracy(write_query_file):
+    path = write_query_file("soil,water,OK\nloam,190,y\n")
+    assert "accuracy: 1 of 1" in run_in_process(TRAINING_CSV, predict=path).stderr
+
+
+@pytest.mark.parametrize("label", ["Y", "y.", "1", "??"])
+@pytest.mark.parametrize("other_label, accuracies", [("?", []), ("n", ["1 of 2"])])
+def test_unseen_label_gets_warning_and_no_accuracy_alone(
+    write_query_file, label, other_label, accuracies
+):
+    path = write_query_file(f"7,loam,190,{label}\n8,loam,100,{other_label}\n")
+    result = run_in_process(TRAINING_CSV, predict=path, ignore="id")
+    [warning] = result.warnings
+    assert f"'{label}' (line 1, column ok)" in warning
+    assert re.findall(r"accuracy: (\d of \d)", result.stderr) == accuracies
+
+
+@pytest.mark.parametrize(
+    "training_text, query_text, warning_count",
+    [
+        ("id,a,b,y\n1,10,50,0\n2,30,40,1\n", "12,55,0\n38,7,1\n", 1),
+        ("id,a,b,y\n1,10,50,0\n2,30,40,1\n", "3,12,55\n4,38,1\n", 0),
+        ("id,y,a,b\n1,0,10,50\n2,1,30,40\n", "0,12,55\n1,38,7\n", 1),
+    ],
+)
+def test_rows_that_may_lack_identifier_get_warning(
+    write_query_file, training_text, query_text, warning_count
+):
+    path = write_query_file(query_text)
+    warnings = run_in_process(training_text, predict=path, ignore="id", label="y").warnings
+    assert ["add a header" in warning for warning in warnings] == [True] * warning_count
+
+
+@pytest.mark.parametrize(
+    "training_text, query_text, expected_values",
+    [
+        ("[['0','1','n'],['1','1','y']]", "1,1\n", ["1"]),
+        ("[[a,0,n],[b,0,y]]", "c,0\n", ["c"]),
+        ("[[0,0,n],[1,0,y]]", "5,0,Y\n", ["Y"]),
+        ("[[0,0,0],[1,0,1]]", "5,0,1\n", []),
+    ],
+)
+def test_judge_input_warns_of_unseen_values_except_numbers_among_numbers(
+    write_query_file, training_text, query_text, expected_values
+):
+    result = run_in_process(training_text, predict=write_query_file(query_text))
+    assert re.findall("query value '(.*?)'", result.stderr) == expected_values
 
 
 def test_single_row_may_end_in_missing_value(write_query_file):
