@@ -39,7 +39,7 @@ lazy import unicodedata
 lazy from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 lazy from typing import IO, Any, Final, Literal
 
-__version__ = "5.0.0"
+__version__ = "5.1.0"
 __all__ = [
     "LEFT",
     "RIGHT",

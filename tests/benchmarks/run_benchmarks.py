@@ -100,11 +100,12 @@ def iter_judge_cases(options):
 def iter_submission_cases(options):
     """The Python baseline should run on the judge's interpreter too."""
     rows = generate_rows(9999, 5, 2)
-    source = subprocess.check_output([sys.executable, SOLVE_PATH, "--submission"], text=True)
+    command = [sys.executable, SOLVE_PATH, "--submission", "minimal"]
+    source = subprocess.check_output(command, text=True)
     for name, serialize in ("array", format_array), ("counted rows", format_counted_rows):
         submission = Program("submission", [options.judge_python, "-c", source], serialize(rows))
         baseline = Program("Python", options.python, format_array(rows), name == "array")
-        yield f"submission, 9,999 x 5, {name}", [submission, baseline]
+        yield f"minimal submission, 9,999 x 5, {name}", [submission, baseline]
 
 
 def iter_table_cases(options):

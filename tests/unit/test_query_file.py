@@ -20,7 +20,7 @@ QUERY_FILE_CASES = {
     "same header": "id,soil,water,ok\n7,loam,190,?\n8,loam,100,\n",
     "names in other order": "water,soil\n190,loam\n100,loam\n",
     "names in other case": "WATER,Soil\n190,loam\n100,loam\n",
-    "exact name beside other case": "Soil,soil,water,SOIL\nclay,loam,190,clay\nclay,loam,100,clay\n",
+    "exact name wins": "Soil,soil,water,SOIL\nclay,loam,190,clay\nclay,loam,100,clay\n",
     "Markdown without header": "| 7 | loam | 190 |\n| 8 | loam | 100 |\n",
     "Markdown with empty first cells": "||loam|190|\n||loam|100|\n",
     "extra column": "note,soil,water\na,loam,190\nb,loam,100\n",
