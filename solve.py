@@ -387,9 +387,12 @@ def filter_strings(values: Iterable[Value]) -> list[str]:
     return [value for value in values if type(value) is str]  # faster than isinstance
 
 
-def infer_split_type(values: Iterable[Value], branch_mode: BranchMode) -> SplitType:
-    """Return how a feature is split. Thresholds allow one string, a missing-value marker."""
-    if branch_mode != "values" and len(set(filter_strings(values))) <= 1:
+def infer_split_type(values: Column, branch_mode: BranchMode) -> SplitType:
+    """Return how a feature is split. Thresholds need numbers, and at most one distinct string."""
+    if branch_mode == "values":
+        return "multiway"
+    strings = filter_strings(values)
+    if len(strings) < len(values) and len(set(strings)) <= 1:
         return "threshold"
     return "category" if branch_mode == "binary" else "multiway"
 
@@ -812,9 +815,10 @@ def score_thresholds(
     [(1.5, 0.3333333333333333), (3.0, 0.25)]
     """
     column, labels = convert_to_columns(column, labels)
-    split_type = resolve_split_types([column], by, "thresholds")[0]
-    validate_argument(split_type == "threshold", "column", "numbers", filter_strings(column))
-    return list(score_split_candidates(column, labels, split_type, by))
+    resolve_split_types([column], by, "thresholds")  # only to validate the arguments
+    strings = filter_strings(column)
+    validate_argument(len(set(strings)) <= 1, "column", "numbers", strings)
+    return list(score_split_candidates(column, labels, "threshold", by))
 
 
 def best_split(
@@ -1374,16 +1378,14 @@ def parse_array_string(cell: str) -> str:
 
 QUOTED_FIELD_PATTERN: Final = r"""(?<!\w) (?: "[^"]*" | '[^'\n]*' )+ (?!\w)"""  # verbose: 'it''s'
 # In order of precedence. A full-width comma stands for commas of either width.
-DELIMITER_PATTERNS: Final = frozendict(
-    {
-        "\t": r"\t",
-        "|": r"\|",
-        ";": ";",
-        ",": ",",
-        FULLWIDTH_COMMA: f"[,{FULLWIDTH_COMMA}]",
-        " ": r"(?<=[^\s|;,，])[ \t]+(?=[^\s|;,，])",  # between words, unlike the space in `a, b`
-    }
-)
+DELIMITER_PATTERNS: Final = {
+    "\t": r"\t",
+    "|": r"\|",
+    ";": ";",
+    ",": ",",
+    FULLWIDTH_COMMA: f"[,{FULLWIDTH_COMMA}]",
+    " ": r"(?<=[^\s|;,，])[ \t]+(?=[^\s|;,，])",  # between words, unlike the space in `a, b`
+}
 
 
 def detect_delimiter(text: str) -> str:
@@ -2006,7 +2008,7 @@ class Dataset:
             query_values = [*queries.columns[feature.index] for queries in query_tables]
             if feature.is_continuous() or has_noncategorical_number(query_values):
                 branch_mode = "thresholds"
-        return infer_split_type(feature.strings, branch_mode or "values")
+        return infer_split_type(feature.distinct_values, branch_mode or "values")
 
     def load_query_file(self, data: bytes, warnings: list[str]) -> Table:
         """Return the rows in `data` with the table's columns, matched by name or by position."""

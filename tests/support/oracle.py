@@ -74,7 +74,8 @@ def infer_split_types(rows, branches):
     """Return the split type of each feature, which is decided once, on all the rows."""
     split_types = {}
     for feature, column in enumerate(list(zip(*rows))[:-1]):
-        is_numeric = sum(isinstance(value, str) for value in set(column)) <= 1
+        string_count = sum(isinstance(value, str) for value in set(column))
+        is_numeric = string_count <= 1 and string_count < len(set(column))
         other_type = "binary" if branches == "binary" else "values"
         split_types[feature] = "thresholds" if is_numeric and branches != "values" else other_type
     return split_types

@@ -26,6 +26,13 @@ def test_constant_feature_loses_two_way_split_at_zero_gain(by, branches):
     assert solve.grow(rows, by, branches, zero_gain=True).feature == 1
 
 
+def test_constant_word_wins_at_zero_gain_only_by_values():
+    rows = [["a", 1, 0], ["a", 1, 1], ["a", 3, 0], ["a", 3, 1]]
+    for branches, index in ("values", 0), ("thresholds", 0), ("binary", 1):
+        assert solve.best_split(rows, branches=branches)[0] == index
+        assert solve.grow(rows, branches=branches, zero_gain=True).feature == index
+
+
 def test_category_tie_selects_first_in_sort_order():
     assert solve.scores([10, 9, "a", "b"], "xyzw", branches="binary").threshold == 9
 
