@@ -64,10 +64,11 @@ type Value = Numeric | str
 type JointCounts = Mapping[tuple[Value, Value], int]  # row counts by (branch, label)
 type Criterion = Literal["gain", "ratio", "gini"]
 
-LOG_FRACTION_BITS: Final = 320
+FIXED_POINT_BITS: Final = 320
 SCORE_DECIMALS: Final = 70
 SCORE_SCALE: Final[int] = 10**SCORE_DECIMALS
-WORD_PUNCTUATION: Final = "!$%&*+-./:<=>?@^_~"
+WORD_SYMBOLS: Final = " !$%&*+-./:<=>?@^_~"
+COMMON_WHITESPACE: Final = set(" \t\r\n\xa0\u3000")
 DELIMITER_SAMPLE_LINES: Final = 100
 
 # ---- Formulas ----
@@ -106,29 +107,29 @@ class Scores:
     @property
     def entropy(self) -> ExactScore:
         """H(D), the entropy of the labels."""
-        return compute_mean(self.total_entropy, self.row_count)
+        return convert_to_score(self.total_entropy, self.row_count)
 
     @property
     def conditional(self) -> ExactScore:
         """H(D|A) = sum(|Dv| / n * H(Dv)), the entropy that remains after the split."""
-        return compute_mean(self.total_conditional, self.row_count)
+        return convert_to_score(self.total_conditional, self.row_count)
 
     @property
     def gain(self) -> ExactScore:
         """H(D) - H(D|A), the information gain."""
-        return compute_mean(self.total_gain, self.row_count)
+        return convert_to_score(self.total_gain, self.row_count)
 
     @property
     def split(self) -> ExactScore:
         """H(A), the split information: the entropy of the branch sizes |Dv|."""
-        return compute_mean(compute_total_entropy(self.branch_sizes), self.row_count)
+        return convert_to_score(compute_total_entropy(self.branch_sizes), self.row_count)
 
     @property
     def ratio(self) -> ExactScore:
-        """gain / split, the gain ratio. For a constant feature that is 0 / 0, which gives 0."""
-        return divide_exactly(self.total_gain, compute_total_entropy(self.branch_sizes) or 1)
+        """gain / split, the gain ratio. It is defined as 0 if split is 0: a constant feature."""
+        return divide_to_score(self.total_gain, compute_total_entropy(self.branch_sizes) or 1)
 
-    def compute_rank(self, criterion: Criterion) -> int:
+    def compute_rank_key(self, criterion: Criterion) -> int:
         """Return an integer that is higher for a better feature, or -1 for one that is skipped."""
         if criterion == "ratio":
             is_constant = len(self.branch_sizes) == 1
@@ -137,8 +138,9 @@ class Scores:
 
 
 def select_best_feature(feature_scores: Mapping[int, Scores], criterion: Criterion) -> int:
-    """Return the index of the best feature. In a tie max() keeps the first, the lowest index."""
-    return max(feature_scores, key=lambda index: feature_scores[index].compute_rank(criterion))
+    """Return the index of the best feature. A tie goes to the lowest index, by -index."""
+    keys = {index: each.compute_rank_key(criterion) for index, each in feature_scores.items()}
+    return max(keys, key=lambda index: (keys[index], -index))
 
 
 # ---- Exact arithmetic ----
@@ -146,12 +148,12 @@ def select_best_feature(feature_scores: Mapping[int, Scores], criterion: Criteri
 
 @lru_cache(maxsize=None)
 def compute_fixed_point_log(number: int) -> int:
-    """Return ln(`number`) in fixed point: times 2**LOG_FRACTION_BITS, as an integer.
+    """Return ln(`number`) in fixed point: times 2**FIXED_POINT_BITS, as an integer.
 
     Floats can pick the wrong feature: equal gains may differ in their last bit, and unequal gains
     may differ by less than that. Here only the logarithms of primes are approximated, and the
     others are sums of those. So log(a * b) == log(a) + log(b) holds exactly, and equal entropies
-    are equal integers. FIXED_POINT_ONE is ln 2, so that dividing by it gives base 2.
+    are equal integers.
 
     For a prime p, with b = 2p - 1: ln p = ln(p - 1) + 2/b + 2/(3 b^3) + 2/(5 b^5) + ...
     """
@@ -161,16 +163,16 @@ def compute_fixed_point_log(number: int) -> int:
         if number % factor == 0:
             return compute_fixed_point_log(factor) + compute_fixed_point_log(number // factor)
     logarithm = compute_fixed_point_log(number - 1)
-    base, exponent = 2 * number - 1, 1
-    two_over_power = (2 << LOG_FRACTION_BITS) // base
-    while two_over_power:
-        logarithm += two_over_power // exponent
-        two_over_power //= base * base
+    b, exponent = 2 * number - 1, 1
+    term_numerator = (2 << FIXED_POINT_BITS) // b
+    while term_numerator:
+        logarithm += term_numerator // exponent
+        term_numerator //= b * b
         exponent += 2
     return logarithm
 
 
-FIXED_POINT_ONE: Final = compute_fixed_point_log(2)
+FIXED_POINT_LN_2: Final = compute_fixed_point_log(2)
 
 
 @lru_cache(maxsize=None)
@@ -189,17 +191,17 @@ class ExactScore(float):
         return Decimal(f"{self.scaled_value}e-{SCORE_DECIMALS}")
 
 
-def divide_exactly(numerator: int, denominator: int) -> ExactScore:
-    """Return the quotient rounded to SCORE_DECIMALS, far above the error of fixed point."""
+def divide_to_score(numerator: int, denominator: int) -> ExactScore:
+    """Return the quotient. Rounding it to SCORE_DECIMALS removes the fixed-point error."""
     scaled_value = (numerator * SCORE_SCALE + denominator // 2) // denominator
     score = ExactScore(scaled_value / SCORE_SCALE)
     score.scaled_value = scaled_value
     return score
 
 
-def compute_mean(total: int, row_count: int) -> ExactScore:
-    """Return the score whose fixed-point `total` is over `row_count` rows."""
-    return divide_exactly(total, row_count * FIXED_POINT_ONE)
+def convert_to_score(total: int, row_count: int) -> ExactScore:
+    """Return the fixed-point `total` per row. Dividing by ln 2 gives base 2."""
+    return divide_to_score(total, row_count * FIXED_POINT_LN_2)
 
 
 def round_half_up(number: Decimal, digits: int) -> str:
@@ -212,7 +214,7 @@ def round_half_up(number: Decimal, digits: int) -> str:
 
 
 def parse_number(text: str) -> Decimal | None:
-    """Return the number that `text` spells, or None. Here inf, nan and 1_0 are no numbers."""
+    """Return `text` as a finite number, or else None."""
     try:
         number = Decimal(text)
     except ArithmeticError:
@@ -221,47 +223,45 @@ def parse_number(text: str) -> Decimal | None:
 
 
 def parse_judge_cell(cell: str, is_array: bool) -> Value:
-    """Return the number or the word in `cell`. In an array, a quoted cell is always a word."""
-    word = unicodedata.normalize("NFC", cell.strip())
-    is_quoted = word[:1] + word[-1:] in ("''", '""')
-    word = word[1:-1] if is_quoted else word
-    is_string = is_quoted and is_array
-    symbols = [character for character in word if not character.isalnum()]
-    allowed_symbols = WORD_PUNCTUATION + " " if is_string else WORD_PUNCTUATION
-    if not set(symbols) <= set(allowed_symbols) or len(symbols) == len(word) != 1:
-        raise ValueError(f"each cell of text must be a number or a word, got {cell!r:.40}")
-    number = None if is_string else parse_number(word)
-    return word if number is None else number
+    """Return the number or the words in `cell`. In an array, a quoted cell is always a string."""
+    text = unicodedata.normalize("NFC", cell.strip())
+    is_quoted = text[:1] + text[-1:] in ("''", '""')
+    text = text[1:-1] if is_quoted else text
+    symbols = {character for character in text if not character.isalnum()}
+    is_word = text == text.strip() and (len(text) == 1 or any(map(str.isalnum, text)))
+    if not is_word or not symbols.issubset(WORD_SYMBOLS) or are_spaced_numbers(text):
+        raise ValueError(f"each cell of text must be a number or words, got {cell!r:.40}")
+    number = None if is_quoted and is_array else parse_number(text)
+    return text if number is None else number
 
 
 def split_array(text: str) -> list[list[str]]:
     """Return the cells of each row of a nested array, such as [[0, 1], [1, 0]]."""
-    rows = [piece.partition("]")[0] for piece in text.split("[")[2:]]
-    expected_text = "[[" + "],[".join(rows) + "]]"
-    if "".join(text.split()) != "".join(expected_text.split()):
-        raise ValueError(f"text must be one array, with commas between rows, got {text!r:.40}")
+    rows = [piece.partition("]")[0] for piece in text.split("[") if "]" in piece]
+    rebuilt_text = "[[" + "],[".join(rows) + "]]"
+    if "".join(text.split()) != "".join(rebuilt_text.split()):
+        raise ValueError(f"text must be one array of rows, got {text!r:.40}")
     return [row.split(",") for row in rows]
 
 
 def are_spaced_numbers(text: str) -> bool:
-    """Return whether `text` is only numbers, and a space delimits some of them."""
+    """Return whether `text` is only numbers with a space among them, such as `0 1`."""
     has_inner_space = any(" " in part.strip() for part in text.split("\t"))
     return has_inner_space and None not in map(parse_number, text.split())
 
 
 def has_tab_delimiter(line: str) -> bool:
-    """Return whether `line` has a tab, other than among or after numbers that spaces delimit."""
-    before_last_tab, tab, _ = line.rpartition("\t")
-    return bool(tab) and not are_spaced_numbers(line) and not are_spaced_numbers(before_last_tab)
+    """Return whether tabs alone delimit `line`: true of `New York<Tab>1`, not of `0 1<Tab>1`."""
+    return "\t" in line and not any(map(are_spaced_numbers, [line, line.rpartition("\t")[0]]))
 
 
 def split_counted_rows(text: str) -> list[list[str]]:
     """Return the cells of each row, where `text` is a line with n, and then n rows."""
     lines = [line.rstrip() for line in text.splitlines() if line.strip()]
-    has_count = lines and lines[0].lstrip(" ") == str(len(lines) - 1)
-    has_other_whitespace = any(map(str.isspace, set(text) - set(" \t\r\n\xa0\u3000")))
-    if not has_count or has_other_whitespace or ("'" in text and '"' in text):
-        raise ValueError(f"text must be an array, or n and then n plain rows, got {text!r:.40}")
+    if not lines or lines[0].lstrip(" ") != str(len(lines) - 1):
+        raise ValueError(f"text must be an array, or n and then n rows, got {text!r:.40}")
+    if ("'" in text and '"' in text) or any(map(str.isspace, set(text) - COMMON_WHITESPACE)):
+        raise ValueError("text must have one kind of quote, and only common whitespace")
     delimiter = "\t" if all(map(has_tab_delimiter, lines[1:DELIMITER_SAMPLE_LINES])) else None
     return [line.split(delimiter) for line in lines[1:]]
 
@@ -279,8 +279,8 @@ def solve_judge_input(text: str) -> str:
     row_lengths = sorted(set(map(len, rows)))
     if len(row_lengths) != 1 or row_lengths[0] < 2:
         raise ValueError(f"text must have rows of one length, 2 or more, got {row_lengths}")
-    values = {cell: parse_judge_cell(cell, is_array) for cell in set(chain.from_iterable(rows))}
-    *columns, labels = [[values[cell] for cell in cells] for cells in zip(*rows)]
+    value_by_cell = {cell: parse_judge_cell(cell, is_array) for cell in set().union(*rows)}
+    *columns, labels = [[value_by_cell[cell] for cell in cells] for cells in zip(*rows)]
     feature_scores = {
         index: Scores(Counter(zip(column, labels))) for index, column in enumerate(columns)
     }
@@ -315,9 +315,10 @@ def compute_total_gini(counts: Collection[int]) -> int:
     """Return n * Gini in fixed point, for n rows whose labels have these `counts`.
 
     With p = c / n for each count c, Gini = 1 - sum(p^2), and so n * Gini = (n^2 - sum(c^2)) / n.
+    It is multiplied by ln 2 only because convert_to_score divides by that.
     """
     row_count = sum(counts)
-    return (row_count**2 - sum(count**2 for count in counts)) * FIXED_POINT_ONE // row_count
+    return (row_count**2 - sum(count**2 for count in counts)) * FIXED_POINT_LN_2 // row_count
 
 
 class SplitScores(Scores):
@@ -328,33 +329,35 @@ class SplitScores(Scores):
     category    LEFT for `= threshold`, RIGHT for `!= threshold`
 
     A feature with too few values for a split in two has no threshold, and a branch for each value.
-    If that is only one branch, the feature isn't usable.
+    If that is only one branch, the split is degenerate, and is never selected over another.
     """
 
     def __init__(self, joint_counts: JointCounts, split_type: SplitType, threshold: Any = None):
         super().__init__(joint_counts)
         self.split_type: Final = split_type
         self.threshold: Final = threshold
-        self.is_usable: Final = split_type == "multiway" or len(self.branch_sizes) > 1
+        self.is_degenerate: Final = split_type != "multiway" and len(self.branch_sizes) == 1
 
     @property
     def gini(self) -> ExactScore:
         """sum(|Dv| / n * Gini(Dv)), the weighted Gini index."""
-        return compute_mean(sum(map(compute_total_gini, self.branch_label_counts)), self.row_count)
+        return convert_to_score(
+            sum(map(compute_total_gini, self.branch_label_counts)), self.row_count
+        )
 
     @property
     def gini_gain(self) -> ExactScore:
         """Gini(D) minus the weighted Gini index."""
         total_gini = sum(map(compute_total_gini, self.branch_label_counts))
-        return compute_mean(compute_total_gini(self.label_counts) - total_gini, self.row_count)
+        return convert_to_score(compute_total_gini(self.label_counts) - total_gini, self.row_count)
 
-    def compute_rank(self, criterion: Criterion) -> int:
-        """Extend Scores.compute_rank to the Gini index, and skip a feature that isn't usable."""
-        if not self.is_usable:
+    def compute_rank_key(self, criterion: Criterion) -> int:
+        """Extend Scores.compute_rank_key to the Gini index, and skip a degenerate split."""
+        if self.is_degenerate:
             return -1
         if criterion == "gini":
             return self.gini_gain.scaled_value
-        return super().compute_rank(criterion)
+        return super().compute_rank_key(criterion)
 
     def __repr__(self) -> str:
         return str({name: getattr(self, name) for name in (*SCORE_FIELDS, "threshold")})
@@ -382,7 +385,7 @@ def get_sort_key(value: Value) -> tuple[bool, Value]:
     return isinstance(value, str), value
 
 
-def filter_strings(values: Iterable[Value]) -> list[str]:
+def select_strings(values: Iterable[Value]) -> list[str]:
     """Return the `values` that are strings."""
     return [value for value in values if type(value) is str]  # faster than isinstance
 
@@ -391,7 +394,7 @@ def infer_split_type(values: Column, branch_mode: BranchMode) -> SplitType:
     """Return how a feature is split. Thresholds need numbers, and at most one distinct string."""
     if branch_mode == "values":
         return "multiway"
-    strings = filter_strings(values)
+    strings = select_strings(values)
     if len(strings) < len(values) and len(set(strings)) <= 1:
         return "threshold"
     return "category" if branch_mode == "binary" else "multiway"
@@ -415,10 +418,10 @@ def convert_to_decimal(number: Numeric) -> Decimal:
 
 
 def compute_midpoint(low: Numeric, high: Numeric) -> Numeric:
-    """Return a threshold t with `low` <= t < `high`: their midpoint, or else `low`.
+    """Return a threshold t with `low` <= t < `high`, as near to their midpoint as possible.
 
-    It is a float, unless either argument is a Decimal or no float lies in that range. The midpoint
-    is out of range beside an infinity, or if it rounds to `high` between adjacent floats.
+    Unless an argument is a Decimal, t is the first that fits of the midpoint as a float and `low`
+    as a float. Otherwise it is the midpoint as a Decimal, or `low` if that doesn't fit either.
     """
     try:
         total = MIDPOINT_CONTEXT.add(convert_to_decimal(low), convert_to_decimal(high))
@@ -441,15 +444,17 @@ def compute_midpoint(low: Numeric, high: Numeric) -> Numeric:
 def group_rows(
     column: Column, labels: Column, split_type: SplitType
 ) -> tuple[list[RowGroup], list[RowGroup]]:
-    """Return the rows to split as sorted groups, and apart from them a missing-value marker's.
+    """Return the sorted groups of rows to split in two, and the groups of missing values.
 
-    A group is (value, label, row count). Equal rows are merged only if a sample has many repeats.
+    A group is (value, label, row count). Merging equal rows into one group costs time, so it is
+    done only if the values in the first eighth of the column occur twice or more on average.
     """
     counts = [1] * len(column)
     sample = column[: max(MIN_SAMPLE_VALUE_COUNT, len(column) // 8)]
     if 2 * len(set(sample)) <= len(sample):
         pair_counts = Counter(zip(column, labels))
-        (column, labels), counts = zip(*pair_counts), list(pair_counts.values())
+        column, labels = zip(*pair_counts)
+        counts = list(pair_counts.values())
     number_indices: list[int] = []
     string_indices: list[int] = []
     for index, value in enumerate(column):
@@ -457,8 +462,8 @@ def group_rows(
     order = sorted(number_indices, key=column.__getitem__)
     order += sorted(string_indices, key=column.__getitem__)
     groups = [(column[index], labels[index], counts[index]) for index in order]
-    marker_start = len(groups) if split_type == "category" else len(number_indices)
-    return groups[:marker_start], groups[marker_start:]
+    missing_start = len(groups) if split_type == "category" else len(number_indices)
+    return groups[:missing_start], groups[missing_start:]
 
 
 def count_labels(groups: list[RowGroup]) -> ValueCounts:
@@ -485,16 +490,18 @@ def iter_split_candidates(
 ) -> Iterator[tuple[int, int, int, int]]:
     """Yield (impurity, start, stop, left_size) for each split with groups[start:stop] on its left.
 
-    The impurity is compute_total_gini or compute_total_entropy, added over both sides. For each
-    side, those need only its size and a sum of terms: c^2, or c log c, for each label count c.
+    The impurity is compute_total_entropy or compute_total_gini, added over both sides. For a side
+    of n rows with label counts c, both start from the difference term(n) - sum(term(c)). With
+    term(c) = c log c that is n * H, and with term(c) = c^2 it is n^2 * Gini.
+
     All rows start on the right, and move to the left in sort order. A move changes one term of
     each side, however many labels there are. After a category's candidate, its rows move back.
     """
     label_counts, is_gini = count_labels(groups), criterion == "gini"
     row_count = sum(label_counts.values())
     compute_term = compute_square if is_gini else compute_n_log_n
-    needs_most_terms = 2 * len(groups) > row_count
-    terms = tabulate_terms(compute_term, row_count) if needs_most_terms else Cache(compute_term)
+    has_many_groups = 2 * len(groups) > row_count  # then most terms are used, and a list is faster
+    terms = tabulate_terms(compute_term, row_count) if has_many_groups else Cache(compute_term)
     term_sum = sum(terms[count] for count in label_counts.values())
 
     left_counts: dict[Value, int] = {}
@@ -507,14 +514,16 @@ def iter_split_candidates(
         left_counts[label] = left_count + count
         left_size += count
         right_size = row_count - left_size
-        if right_size == 0 or (stop < len(groups) and value == groups[stop][0]):
+        is_next_value_equal = stop < len(groups) and groups[stop][0] == value
+        if is_next_value_equal or right_size == 0:
             continue
-        left, right = terms[left_size] - left_term_sum, terms[right_size] - right_term_sum
-        if is_gini:  # left / left_size + right / right_size, by one division so that ties are exact
-            numerator = left * right_size + right * left_size
-            impurity = numerator * FIXED_POINT_ONE // (left_size * right_size)
+        left_difference = terms[left_size] - left_term_sum
+        right_difference = terms[right_size] - right_term_sum
+        if is_gini:  # each difference over its size, with a common denominator to keep ties exact
+            numerator = left_difference * right_size + right_difference * left_size
+            impurity = numerator * FIXED_POINT_LN_2 // (left_size * right_size)
         else:
-            impurity = left + right
+            impurity = left_difference + right_difference
         yield impurity, start, stop, left_size
         if split_type == "category":
             left_counts = {}
@@ -531,16 +540,19 @@ def compute_threshold(groups: list[RowGroup], start: int, stop: int, split_type:
 def find_best_split(
     column: Column, labels: Column, split_type: SplitType, criterion: Criterion
 ) -> SplitScores:
-    """Return the scores of the first best split. As in C4.5, gain selects it under "ratio" too."""
+    """Return the scores of the split with the lowest impurity, and in a tie the lowest threshold.
+
+    So under "ratio" too, the gain selects the threshold, as in C4.5.
+    """
     best_candidate = None
     if split_type != "multiway":
-        groups, marker_groups = group_rows(column, labels, split_type)
+        groups, missing_groups = group_rows(column, labels, split_type)
         candidates = iter_split_candidates(groups, split_type, criterion)
         best_candidate = min(candidates, default=None)
     if best_candidate is None:
         return SplitScores(Counter(zip(column, labels)), split_type)
     _, start, stop, _ = best_candidate
-    branches = groups[start:stop], groups[:start] + groups[stop:], marker_groups
+    branches = groups[start:stop], groups[:start] + groups[stop:], missing_groups
     joint_counts: JointCounts = {
         (branch_index, label): count
         for branch_index, branch_groups in enumerate(branches)
@@ -553,20 +565,23 @@ def score_split_candidates(
     column: Column, labels: Column, split_type: SplitType, criterion: Criterion
 ) -> Iterator[tuple[Any, ExactScore]]:
     """Yield the threshold, or the category, of each candidate and its score under `criterion`."""
-    groups, marker_groups = group_rows(column, labels, split_type)
-    marker_counts = count_labels(marker_groups).values()
+    groups, missing_groups = group_rows(column, labels, split_type)
+    missing_counts = count_labels(missing_groups).values()
     compute_impurity = compute_total_gini if criterion == "gini" else compute_total_entropy
-    marker_impurity = compute_impurity(marker_counts) if marker_counts else 0
-    marker_size, total_entropy = sum(marker_counts), compute_total_entropy(Counter(labels).values())
+    missing_impurity = compute_impurity(missing_counts) if missing_counts else 0
+    missing_size, total_entropy = (
+        sum(missing_counts),
+        compute_total_entropy(Counter(labels).values()),
+    )
     for impurity, start, stop, left_size in iter_split_candidates(groups, split_type, criterion):
-        impurity += marker_impurity
+        impurity += missing_impurity
         if criterion == "ratio":
-            branch_sizes = left_size, len(column) - left_size - marker_size, marker_size
-            score = divide_exactly(total_entropy - impurity, compute_total_entropy(branch_sizes))
+            branch_sizes = left_size, len(column) - left_size - missing_size, missing_size
+            score = divide_to_score(total_entropy - impurity, compute_total_entropy(branch_sizes))
         elif criterion == "gain":
-            score = compute_mean(total_entropy - impurity, len(column))
+            score = convert_to_score(total_entropy - impurity, len(column))
         else:
-            score = compute_mean(impurity, len(column))
+            score = convert_to_score(impurity, len(column))
         yield compute_threshold(groups, start, stop, split_type), score
 
 
@@ -577,14 +592,14 @@ class Node:
     """The `rows` that reach one node of a tree, their label `counts`, and the majority `label`.
 
     Unless it is a leaf, it has `children` by branch, the index of the `feature` that it splits on,
-    and that feature's scores in `split`.
+    and that feature's scores in `split`. Of tied labels, the first in sort order is the majority.
     """
 
     feature: int
     split: SplitScores
 
     def __init__(self, rows: Sequence[Row], split_types: Mapping[int, SplitType], depth: int = 0):
-        """`split_types` holds the features that are still usable here, by index."""
+        """`split_types` holds the features that remain here, by index."""
         self.rows: Final = rows
         self.split_types: Final = split_types
         self.depth: Final = depth
@@ -593,14 +608,14 @@ class Node:
         self.children: dict[Value, Node] = {}
 
     def score_features(self, criterion: Criterion) -> dict[int, SplitScores]:
-        """Return the scores of the best split of each usable feature, by index."""
+        """Return the scores of the best split of each remaining feature, by index."""
         *columns, labels = zip(*self.rows)
         return {
             index: find_best_split(columns[index], labels, split_type, criterion)
             for index, split_type in self.split_types.items()
         }
 
-    def partition_rows(self, feature_index: int, split_scores: SplitScores) -> dict[Value, Node]:
+    def create_children(self, feature_index: int, split_scores: SplitScores) -> dict[Value, Node]:
         """Return a new leaf for each branch of a split, in sort order."""
         split_types = dict(self.split_types)
         if split_scores.threshold is None:  # the feature is constant in every branch
@@ -624,13 +639,13 @@ class Node:
         feature_scores = {
             index: split_scores
             for index, split_scores in self.score_features(criterion).items()
-            if split_scores.is_usable
+            if not split_scores.is_degenerate
         }
         has_gain = any(split_scores.total_gain for split_scores in feature_scores.values())
         if feature_scores and (has_gain or allows_zero_gain):
             self.feature = select_best_feature(feature_scores, criterion)
             self.split = feature_scores[self.feature]
-            self.children = self.partition_rows(self.feature, self.split)
+            self.children = self.create_children(self.feature, self.split)
 
     def find_child(self, row: Row) -> Node | None:
         """Return the child that `row` belongs to, or None if its value has no branch here."""
@@ -682,11 +697,11 @@ def convert_to_list(argument: Any, name: str) -> list[Any]:
 
 
 def are_values(items: list[Any]) -> bool:
-    """Return whether all the `items` are plain numbers and strings, and none is NaN."""
+    """Return whether all `items` are numbers or strings, and none is NaN (x != x finds it)."""
     types = set(map(type, items)) - {int, bool, str}
-    try:  # only NaN differs from itself
+    try:
         return not types or (types <= {float, Decimal} and not any(map(ne, items, items)))
-    except ArithmeticError:  # and Decimal("sNaN") can't even be compared
+    except ArithmeticError:  # Decimal("sNaN") can't even be compared
         return False
 
 
@@ -694,12 +709,12 @@ def convert_to_values(argument: Any, name: str) -> list[Value]:
     """Return `argument` as a list of numbers and strings, or raise ValueError."""
     items = convert_to_list(argument, name)
     if not are_values(items):
-        # filter_strings tests the exact type, so copy a subclass of str into a plain one.
+        # select_strings tests the exact type, so copy a subclass of str into a plain one.
         items = ["".join(item) if isinstance(item, str) else unwrap_numpy(item) for item in items]
         for index, item in enumerate(items):
             is_nan = isinstance(item, (float, Decimal)) and Decimal(item).is_nan()
             is_value = isinstance(item, (int, float, Decimal, str)) and not is_nan
-            validate_argument(is_value, f"{name}[{index}]", "a number, a string or '?'", item)
+            validate_argument(is_value, f"{name}[{index}]", "a number or a string", item)
     return items
 
 
@@ -730,14 +745,14 @@ def resolve_split_types(
     columns: Sequence[Column], by: Criterion, branches: BranchMode
 ) -> dict[int, SplitType]:
     """Return the split type of each of the feature `columns`, by index, or raise ValueError."""
-    for name, choice, choices in ("by", by, CRITERIA), ("branches", branches, BRANCH_MODES):
+    for name, choice, choices in [("by", by, CRITERIA), ("branches", branches, BRANCH_MODES)]:
         is_choice = isinstance(choice, str) and choice in choices
         validate_argument(is_choice, name, f"one of {choices}", choice)
     if branches == "thresholds":
         has_number = any(type(value) is not str for value in chain(*columns))
-        numeral = None if has_number else next(filter(is_numeric_string, chain(*columns)), None)
+        numeric_strings = [] if has_number else list(filter(is_numeric_string, chain(*columns)))
         expected = "converted with float() for branches='thresholds'"
-        validate_argument(numeral is None, "numeric strings", expected, numeral)
+        validate_argument(not numeric_strings, "numeric strings", expected, numeric_strings)
     return {index: infer_split_type(column, branches) for index, column in enumerate(columns)}
 
 
@@ -758,7 +773,10 @@ def create_root(rows: Any, by: Criterion, branches: BranchMode) -> Node:
 
 
 def validate_query_type(tree: Node, index: int, value: Value) -> None:
-    """Raise ValueError if `value` is "9" and feature `index` has only the like of 9, or reverse."""
+    """Raise ValueError if `value` is a numeric string and feature `index` has numbers instead.
+
+    The reverse is rejected too. It is enough if one training row has the type of `value`.
+    """
     if isinstance(value, str) and not is_numeric_string(value):
         return
     example = None
@@ -780,7 +798,7 @@ def entropy(labels: Iterable[Value] | ValueCounts) -> ExactScore:
     1.0
     """
     counts = convert_to_label_counts(labels)
-    return compute_mean(compute_total_entropy(counts), sum(counts))
+    return convert_to_score(compute_total_entropy(counts), sum(counts))
 
 
 def gini(labels: Iterable[Value] | ValueCounts) -> ExactScore:
@@ -790,7 +808,7 @@ def gini(labels: Iterable[Value] | ValueCounts) -> ExactScore:
     0.375
     """
     counts = convert_to_label_counts(labels)
-    return compute_mean(compute_total_gini(counts), sum(counts))
+    return convert_to_score(compute_total_gini(counts), sum(counts))
 
 
 def scores(
@@ -816,7 +834,7 @@ def score_thresholds(
     """
     column, labels = convert_to_columns(column, labels)
     resolve_split_types([column], by, "thresholds")  # only to validate the arguments
-    strings = filter_strings(column)
+    strings = select_strings(column)
     validate_argument(len(set(strings)) <= 1, "column", "numbers", strings)
     return list(score_split_candidates(column, labels, "threshold", by))
 
@@ -1880,7 +1898,7 @@ class DatasetColumn:
         self.name: Final = name
         self.values: Final = values
         self.distinct_values: Final = list_distinct_values(values)
-        self.strings: Final = filter_strings(self.distinct_values)
+        self.strings: Final = select_strings(self.distinct_values)
         self.number_count: Final = len(self.distinct_values) - len(self.strings)
         self.is_numeric: Final = self.number_count > 0 and len(self.strings) <= 1
         self.is_mostly_distinct: Final = len(self.distinct_values) > max(3, len(values) / 2)
@@ -2265,7 +2283,7 @@ def check_queries(dataset: Dataset) -> Iterator[Finding]:
             hint = "spell labels as in those rows, or write ? if the label is unknown"
         has_thresholds = dataset.split_types.get(column.index) == "threshold"
         if column.number_count and (has_thresholds or not dataset.is_table):
-            values = filter_strings(values)  # a new number among numbers is normal
+            values = select_strings(values)  # a new number among numbers is normal
         for value in [value for value in values if value not in known_values][:1]:
             case = f"query value {format_cell(dataset.queries, column, value)} is in no labeled row"
             yield add_query_path(case, dataset.options), hint
@@ -2469,11 +2487,11 @@ def annotate_best(
 ) -> dict[int, str]:
     """Return `best` for the best feature, and `tie` for each that ties with it, by index."""
     best_index = select_best_feature(feature_scores, criterion)
-    best_rank = feature_scores[best_index].compute_rank(criterion)
+    best_rank = feature_scores[best_index].compute_rank_key(criterion)
     return {
         index: "best" if index == best_index else "tie"
         for index, split_scores in feature_scores.items()
-        if split_scores.compute_rank(criterion) == best_rank
+        if split_scores.compute_rank_key(criterion) == best_rank
     }
 
 
@@ -2481,7 +2499,7 @@ def render_table(dataset: Dataset) -> Iterator[str]:
     """Yield the scores of every feature on all the rows, with a bar that is scaled to the best."""
     feature_scores, digits = score_features(dataset), dataset.digits
     annotations = annotate_best(feature_scores, dataset.criterion)
-    ranks = [each.compute_rank(dataset.criterion) for each in feature_scores.values()]
+    ranks = [each.compute_rank_key(dataset.criterion) for each in feature_scores.values()]
     best_rank = max(*ranks, 1)
     rows = [["index", "name", "values", *SCORE_HEADINGS.values(), ""]]
     for feature, split_scores, rank in zip(dataset.features, feature_scores.values(), ranks):
@@ -2556,7 +2574,7 @@ def render_steps(dataset: Dataset) -> Iterator[str]:
             if index in annotations:
                 items.append(annotations[index])
             yield f"  {dataset.column_names[index]}: {', '.join(items)}"
-            for branch, child in node.partition_rows(index, split_scores).items():
+            for branch, child in node.create_children(index, split_scores).items():
                 condition = format_condition(split_scores, branch)
                 yield f"    {condition}: {format_node_summary(child, digits)}"
             if split_scores.threshold is not None:
@@ -2568,7 +2586,7 @@ def render_split_candidates(dataset: Dataset, node: Node, feature_index: int) ->
     column, labels = zip(*map(itemgetter(feature_index, -1), node.rows))
     split_type, candidate_count = node.split_types[feature_index], len(set(column))
     if split_type == "threshold":  # one for each gap between the numbers
-        candidate_count -= len(filter_strings(set(column))) + 1
+        candidate_count -= len(select_strings(set(column))) + 1
     if candidate_count <= MAX_LISTED_CANDIDATES:
         criterion: Criterion = "gini" if dataset.criterion == "gini" else "gain"
         items = [
@@ -2635,7 +2653,7 @@ def render_predictions(dataset: Dataset, messages: list[str]) -> Iterable[str]:
     labels = dataset.queries.columns[dataset.label.index]
     outcomes = [label == each for label, each in zip(labels, predictions) if label != MISSING_VALUE]
     if (set(labels) - {MISSING_VALUE}).intersection(dataset.label.distinct_values):
-        share = rounded(divide_exactly(sum(outcomes), len(outcomes)), DEFAULT_DIGITS)
+        share = rounded(divide_to_score(sum(outcomes), len(outcomes)), DEFAULT_DIGITS)
         messages.append(f"accuracy: {sum(outcomes)} of {len(outcomes)} ({share})")
     return map(str, predictions)
 
@@ -2643,7 +2661,7 @@ def render_predictions(dataset: Dataset, messages: list[str]) -> Iterable[str]:
 # ==== 8. Submission generator ====
 
 MINIMAL_SUBMISSION_TEMPLATE: Final = """\
-# Generated by solve.py --submission minimal. Start reading at solve_judge_input, at the end.
+# Generated by solve.py --submission minimal: formulas, exact arithmetic, then input.
 import sys
 {library}
 

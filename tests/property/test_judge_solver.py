@@ -80,6 +80,10 @@ def test_odd_input_never_gets_another_answer(text):
     assert run_in_process(text).stdout == answer + "\n"
 
 
+def test_tab_delimited_cell_may_hold_spaces():
+    assert solve.solve_judge_input("2\nsunny hot\tno\nsunny mild\tyes\n") == "0 1.00"
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -89,7 +93,7 @@ def test_odd_input_never_gets_another_answer(text):
         "2\n0 1 1\n0\n",
         "\t2\n0\t1\n1\t0\n",
         "2\n0\t\t1\n1\t\t0\n",
-        "2\nsunny hot\tno\nsunny mild\tyes\n",
+        "[[0,1],[1 0,1]]",
         "[]",
         "[[0],[1]]",
         "[[0,1,],[1,0,]]",
