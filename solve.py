@@ -67,7 +67,7 @@ type Criterion = Literal["gain", "ratio", "gini"]
 FIXED_POINT_BITS: Final = 320
 SCORE_DECIMALS: Final = 70
 SCORE_SCALE: Final[int] = 10**SCORE_DECIMALS
-WORD_SYMBOLS: Final = " !$%&*+-./:<=>?@^_~"
+CELL_SYMBOLS: Final = " !$%&*+-./:<=>?@^_~"
 COMMON_WHITESPACE: Final = set(" \t\r\n\xa0\u3000")
 DELIMITER_SAMPLE_LINES: Final = 100
 
@@ -75,9 +75,10 @@ DELIMITER_SAMPLE_LINES: Final = 100
 
 
 def compute_total_entropy(counts: Collection[int]) -> int:
-    """Return n * H in fixed point, for n rows whose labels have these `counts`.
+    """Return the total of H, for n rows whose labels have these `counts`.
 
     With p = c / n for each count c, H = -sum(p log p), and so n * H = n log n - sum(c log c).
+    A total is n * score * FIXED_POINT_LN_2, an integer. It holds ln 2 because the logs are natural.
     """
     return compute_n_log_n(sum(counts)) - sum(map(compute_n_log_n, counts))
 
@@ -85,8 +86,7 @@ def compute_total_entropy(counts: Collection[int]) -> int:
 class Scores:
     """The scores of a feature A, which partitions a set D of n rows into branches Dv.
 
-    A name that starts with total_ is n times a score, as a fixed-point integer. Totals make the
-    weights |Dv| / n unnecessary: a total over D is the sum of the totals of its branches.
+    Totals need no weights |Dv| / n: the total of H(D|A) is the sum of the branches' totals.
     """
 
     def __init__(self, joint_counts: JointCounts) -> None:
@@ -130,7 +130,7 @@ class Scores:
         return divide_to_score(self.total_gain, compute_total_entropy(self.branch_sizes) or 1)
 
     def compute_rank_key(self, criterion: Criterion) -> int:
-        """Return an integer that is higher for a better feature, or -1 for one that is skipped."""
+        """Return an integer that is higher for a better feature, or -1 to rank it last."""
         if criterion == "ratio":
             is_constant = len(self.branch_sizes) == 1
             return -1 if is_constant else self.ratio.scaled_value
@@ -138,8 +138,8 @@ class Scores:
 
 
 def select_best_feature(feature_scores: Mapping[int, Scores], criterion: Criterion) -> int:
-    """Return the index of the best feature. A tie goes to the lowest index, by -index."""
-    keys = {index: each.compute_rank_key(criterion) for index, each in feature_scores.items()}
+    """Return the index of the best feature. A tie goes to the lowest index."""
+    keys = {index: feature_scores[index].compute_rank_key(criterion) for index in feature_scores}
     return max(keys, key=lambda index: (keys[index], -index))
 
 
@@ -164,7 +164,7 @@ def compute_fixed_point_log(number: int) -> int:
             return compute_fixed_point_log(factor) + compute_fixed_point_log(number // factor)
     logarithm = compute_fixed_point_log(number - 1)
     b, exponent = 2 * number - 1, 1
-    term_numerator = (2 << FIXED_POINT_BITS) // b
+    term_numerator = 2 * 2**FIXED_POINT_BITS // b
     while term_numerator:
         logarithm += term_numerator // exponent
         term_numerator //= b * b
@@ -200,7 +200,7 @@ def divide_to_score(numerator: int, denominator: int) -> ExactScore:
 
 
 def convert_to_score(total: int, row_count: int) -> ExactScore:
-    """Return the fixed-point `total` per row. Dividing by ln 2 gives base 2."""
+    """Return the score whose `total` is row_count * score * FIXED_POINT_LN_2."""
     return divide_to_score(total, row_count * FIXED_POINT_LN_2)
 
 
@@ -228,8 +228,8 @@ def parse_judge_cell(cell: str, is_array: bool) -> Value:
     is_quoted = text[:1] + text[-1:] in ("''", '""')
     text = text[1:-1] if is_quoted else text
     symbols = {character for character in text if not character.isalnum()}
-    is_word = text == text.strip() and (len(text) == 1 or any(map(str.isalnum, text)))
-    if not is_word or not symbols.issubset(WORD_SYMBOLS) or are_spaced_numbers(text):
+    has_content = text == text.strip() and (len(text) == 1 or any(map(str.isalnum, text)))
+    if not has_content or not symbols.issubset(CELL_SYMBOLS) or are_spaced_numbers(text):
         raise ValueError(f"each cell of text must be a number or words, got {cell!r:.40}")
     number = None if is_quoted and is_array else parse_number(text)
     return text if number is None else number
@@ -252,7 +252,8 @@ def are_spaced_numbers(text: str) -> bool:
 
 def has_tab_delimiter(line: str) -> bool:
     """Return whether tabs alone delimit `line`: true of `New York<Tab>1`, not of `0 1<Tab>1`."""
-    return "\t" in line and not any(map(are_spaced_numbers, [line, line.rpartition("\t")[0]]))
+    before_last_tab = line.rpartition("\t")[0]
+    return "\t" in line and not (are_spaced_numbers(line) or are_spaced_numbers(before_last_tab))
 
 
 def split_counted_rows(text: str) -> list[list[str]]:
@@ -304,7 +305,7 @@ BRANCH_MODES: Final = ("values", "thresholds", "binary")
 SCORE_FIELDS: Final = ("entropy", "conditional", "gain", "split", "ratio", "gini", "gini_gain")
 LEFT: Final = 0
 RIGHT: Final = 1
-MIN_SAMPLE_VALUE_COUNT: Final = 64
+MIN_SAMPLE_SIZE: Final = 64
 MIDPOINT_CONTEXT: Final = Context(prec=1000, Emin=-1000, Emax=1000, traps=[Inexact])
 RELIABLE_FLOAT_DIGITS: Final = 15
 
@@ -312,10 +313,9 @@ RELIABLE_FLOAT_DIGITS: Final = 15
 
 
 def compute_total_gini(counts: Collection[int]) -> int:
-    """Return n * Gini in fixed point, for n rows whose labels have these `counts`.
+    """Return the total of the Gini index, for n rows whose labels have these `counts`.
 
     With p = c / n for each count c, Gini = 1 - sum(p^2), and so n * Gini = (n^2 - sum(c^2)) / n.
-    It is multiplied by ln 2 only because convert_to_score divides by that.
     """
     row_count = sum(counts)
     return (row_count**2 - sum(count**2 for count in counts)) * FIXED_POINT_LN_2 // row_count
@@ -420,8 +420,8 @@ def convert_to_decimal(number: Numeric) -> Decimal:
 def compute_midpoint(low: Numeric, high: Numeric) -> Numeric:
     """Return a threshold t with `low` <= t < `high`, as near to their midpoint as possible.
 
-    Unless an argument is a Decimal, t is the first that fits of the midpoint as a float and `low`
-    as a float. Otherwise it is the midpoint as a Decimal, or `low` if that doesn't fit either.
+    It is the first in that range of float(midpoint), float(low), midpoint and low. If an argument
+    is a Decimal, the two floats are not tried.
     """
     try:
         total = MIDPOINT_CONTEXT.add(convert_to_decimal(low), convert_to_decimal(high))
@@ -444,13 +444,13 @@ def compute_midpoint(low: Numeric, high: Numeric) -> Numeric:
 def group_rows(
     column: Column, labels: Column, split_type: SplitType
 ) -> tuple[list[RowGroup], list[RowGroup]]:
-    """Return the sorted groups of rows to split in two, and the groups of missing values.
+    """Return the sorted groups of rows to split in two, and those of a missing-value string.
 
     A group is (value, label, row count). Merging equal rows into one group costs time, so it is
     done only if the values in the first eighth of the column occur twice or more on average.
     """
     counts = [1] * len(column)
-    sample = column[: max(MIN_SAMPLE_VALUE_COUNT, len(column) // 8)]
+    sample = column[: max(MIN_SAMPLE_SIZE, len(column) // 8)]
     if 2 * len(set(sample)) <= len(sample):
         pair_counts = Counter(zip(column, labels))
         column, labels = zip(*pair_counts)
@@ -495,7 +495,8 @@ def iter_split_candidates(
     term(c) = c log c that is n * H, and with term(c) = c^2 it is n^2 * Gini.
 
     All rows start on the right, and move to the left in sort order. A move changes one term of
-    each side, however many labels there are. After a category's candidate, its rows move back.
+    each side, however many labels there are. For thresholds, `start` stays 0. For categories, the
+    rows move back after each candidate, so that the left side holds one value at a time.
     """
     label_counts, is_gini = count_labels(groups), criterion == "gini"
     row_count = sum(label_counts.values())
@@ -548,7 +549,7 @@ def find_best_split(
     if split_type != "multiway":
         groups, missing_groups = group_rows(column, labels, split_type)
         candidates = iter_split_candidates(groups, split_type, criterion)
-        best_candidate = min(candidates, default=None)
+        best_candidate = min(candidates, default=None)  # by impurity, then by position
     if best_candidate is None:
         return SplitScores(Counter(zip(column, labels)), split_type)
     _, start, stop, _ = best_candidate
@@ -569,10 +570,8 @@ def score_split_candidates(
     missing_counts = count_labels(missing_groups).values()
     compute_impurity = compute_total_gini if criterion == "gini" else compute_total_entropy
     missing_impurity = compute_impurity(missing_counts) if missing_counts else 0
-    missing_size, total_entropy = (
-        sum(missing_counts),
-        compute_total_entropy(Counter(labels).values()),
-    )
+    missing_size = sum(missing_counts)
+    total_entropy = compute_total_entropy(Counter(labels).values())
     for impurity, start, stop, left_size in iter_split_candidates(groups, split_type, criterion):
         impurity += missing_impurity
         if criterion == "ratio":
@@ -696,7 +695,7 @@ def convert_to_list(argument: Any, name: str) -> list[Any]:
     return items
 
 
-def are_values(items: list[Any]) -> bool:
+def are_numbers_or_strings(items: list[Any]) -> bool:
     """Return whether all `items` are numbers or strings, and none is NaN (x != x finds it)."""
     types = set(map(type, items)) - {int, bool, str}
     try:
@@ -708,7 +707,7 @@ def are_values(items: list[Any]) -> bool:
 def convert_to_values(argument: Any, name: str) -> list[Value]:
     """Return `argument` as a list of numbers and strings, or raise ValueError."""
     items = convert_to_list(argument, name)
-    if not are_values(items):
+    if not are_numbers_or_strings(items):
         # select_strings tests the exact type, so copy a subclass of str into a plain one.
         items = ["".join(item) if isinstance(item, str) else unwrap_numpy(item) for item in items]
         for index, item in enumerate(items):
@@ -761,31 +760,28 @@ def create_root(rows: Any, by: Criterion, branches: BranchMode) -> Node:
     rows = convert_to_list(rows, "rows")
     validate_argument(not isinstance(rows[0], str), "rows[0]", "split into values", rows[0])
     are_sequences = set(map(type, rows)) <= {list, tuple}
-    if not are_sequences or not are_values(list(chain.from_iterable(rows))):
+    if not are_sequences or not are_numbers_or_strings(list(chain.from_iterable(rows))):
         rows = [convert_to_values(row, f"rows[{index}]") for index, row in enumerate(rows)]
     validate_argument(len(rows[0]) >= 2, "rows[0]", "features and a label", rows[0])
     if len(set(map(len, rows))) > 1:
         for index, row in enumerate(rows):
             validate_argument(len(row) == len(rows[0]), f"rows[{index}]", "as long as rows[0]", row)
     # A multiway split doesn't depend on the values, so one row is enough to list the features.
-    *columns, _ = zip(*rows[:1]) if branches == "values" else zip(*rows)
+    *columns, _ = zip(*(rows[:1] if branches == "values" else rows))
     return Node(rows, resolve_split_types(columns, by, branches))
 
 
 def validate_query_type(tree: Node, index: int, value: Value) -> None:
-    """Raise ValueError if `value` is a numeric string and feature `index` has numbers instead.
-
-    The reverse is rejected too. It is enough if one training row has the type of `value`.
-    """
+    """Raise ValueError for '9' where feature `index` has numbers, or 9 where it has '9'."""
     if isinstance(value, str) and not is_numeric_string(value):
         return
-    example = None
+    mismatch = None
     for row in tree.rows:
         if is_numeric_string(row[index]) or not isinstance(row[index], str):
             if isinstance(row[index], str) == isinstance(value, str):
-                return
-            example = row[index]
-    validate_argument(example is None, f"row[{index}]", f"of the type of {example!r}", value)
+                return  # one value of the same type is enough
+            mismatch = row[index]
+    validate_argument(mismatch is None, f"row[{index}]", f"of the type of {mismatch!r}", value)
 
 
 # ---- Public API ----
@@ -2068,7 +2064,7 @@ class Dataset:
         name_counts = Counter(names) | Counter(self.column_names)  # the larger of the two counts
         for name in (feature.name for feature in self.features):
             if name not in columns_by_name:
-                hint = "if it is the label, use --label; if not, add it or use --ignore"
+                hint = "check its spelling; use --label if it is the label, or else --ignore"
                 raise InputError(f"column {name} is missing; {hint}")
             if name_counts[name] > 1:
                 raise InputError(f"several columns are named {name}; make the names unique")

@@ -165,6 +165,11 @@ def test_mermaid_edge_is_never_blank(value):
     assert edge.strip() and unescape_mermaid_text(edge) == value
 
 
+def test_mermaid_edges_start_at_parent():
+    edges = re.findall(r"n(\d+) -->.*\| n(\d+)", get_stdout(PLAY_TENNIS_CSV, show="mermaid"))
+    assert list(map("".join, edges)) == ["01", "02", "23", "24", "05", "56", "57"]
+
+
 def test_mermaid_edges_show_conditions():
     graph = get_stdout("mm,y\n10,a\n15,b\nNA,c\n", show="mermaid")
     edges = [unescape_mermaid_text(edge) for edge in re.findall(r'\|"(.*)"\|', graph)]
@@ -177,7 +182,9 @@ def test_mermaid_edges_show_conditions():
 def test_mermaid_warns_beyond_limits(values, length, has_warning):
     rows = [[f"{value:x>{length}}", value % 2] for value in range(values)]
     _, warnings = get_stdout_and_warnings(format_array(rows), show="mermaid", header="no")
-    assert ["--depth" in warning for warning in warnings] == ([True] if has_warning else [])
+    assert ["Mermaid 11" in warning and "--depth" in warning for warning in warnings] == (
+        [True] if has_warning else []
+    )
 
 
 def test_mermaid_size_is_linear_in_rows():
