@@ -1438,6 +1438,22 @@ def detect_quote_character(text: str, delimiter: str) -> str:
     return "'" if uses_single_quotes else '"'
 
 
+def strip_trailing_spaces(text: str, delimiter: str, quote: str) -> str:
+    """Return `text` without the spaces after a line or a quoted cell, which csv doesn't skip."""
+    has_space_after_quote = delimiter != " " and f"{quote} " in text
+    if not has_space_after_quote and not any(end in text for end in (" \n", "\f", "\v")):
+        return text
+    if quote not in text:  # several times faster than the pattern
+        return "\n".join([line.rstrip(" \f\v") for line in text.split("\n")])
+    pattern = rf"""(?mx)
+        (?P<quoted> (?: ^ | (?<=[{delimiter}]) ) (?<!\ \ ) \ *+     # a cell's start
+            (?: {quote} [^{quote}]*+ {quote} )++ )                  # "5"" , bent" keeps its spaces
+        (?: \ ++ (?=[{delimiter}]) )?
+      | (?<![\ \f\v]) [\ \f\v]++ $
+    """
+    return re.sub(pattern, r"\g<quoted>", text)
+
+
 def tokenize_rows(text: str, delimiter: str) -> tuple[str, list[Record]]:
     """Return the ASCII form of `delimiter`, and the records in `text` that aren't empty."""
     if delimiter == FULLWIDTH_COMMA:
@@ -1445,15 +1461,7 @@ def tokenize_rows(text: str, delimiter: str) -> tuple[str, list[Record]]:
     if delimiter != "\t":
         text = text.replace("\t", " ")
     quote = detect_quote_character(text, delimiter)
-    # csv would reject a space after a closing quote, and may take one at a line's end for a cell.
-    trailing_space_pattern = rf"""(?mx)
-        (?P<quoted> (?: ^ | (?<=[{delimiter}]) ) (?<!\ \ ) \ *+     # a cell's start
-            (?: {quote} [^{quote}]*+ {quote} )++ )                  # "5"" , bent" keeps its spaces
-        (?: \ ++ (?=[{delimiter}]) )?
-      | (?<![\ \f\v]) [\ \f\v]++ $
-    """
-    if any(substring in text for substring in (f"{quote} ", " \n", "\f", "\v")):
-        text = re.sub(trailing_space_pattern, r"\g<quoted>", text)
+    text = strip_trailing_spaces(text, delimiter, quote)
     lines = text.split("\n")
     needs_csv = any(substring in text for substring in (quote, "\n ", f"{delimiter} "))
     if needs_csv or text.startswith(" ") or max(map(len, lines)) > csv.field_size_limit():

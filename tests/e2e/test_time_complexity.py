@@ -14,7 +14,7 @@ PATHOLOGICAL_INPUTS = {
     "repeated caption": ("输入" * REPEAT_COUNT + " x\n", 2),
     "brackets in comments": ("#[\n" * (REPEAT_COUNT // 10), 2),
     "spaces before apostrophe": ("a b\nx" + " " * REPEAT_COUNT + "O'Neil\nx y\n", 0),
-    "spaces before quote": ("a b\nx" + " " * REPEAT_COUNT + '1\n"x" 0\n', 0),
+    "spaces before quote": ("a b\nx" + " " * REPEAT_COUNT + '1\n"x" 0 \n', 0),
     "doubled quotes": ("a,b \n" + '"' + ',""' * REPEAT_COUNT, 2),
     "blank lines": ("\n" * REPEAT_COUNT + "x", 2),
     "commas in number with unit": (
