@@ -486,7 +486,7 @@ def tabulate_terms(compute_term: Callable[[int], int], row_count: int) -> list[i
 
 
 def iter_split_candidates(
-    groups: list[RowGroup], split_type: SplitType, criterion: Criterion
+    groups: list[RowGroup], label_counts: ValueCounts, split_type: SplitType, criterion: Criterion
 ) -> Iterator[tuple[int, int, int, int]]:
     """Yield (impurity, start, stop, left_size) for each split with groups[start:stop] on its left.
 
@@ -498,8 +498,7 @@ def iter_split_candidates(
     each side, however many labels there are. For thresholds, `start` stays 0. For categories, the
     rows move back after each candidate, so that the left side holds one value at a time.
     """
-    label_counts, is_gini = count_labels(groups), criterion == "gini"
-    row_count = sum(label_counts.values())
+    row_count, is_gini = sum(label_counts.values()), criterion == "gini"
     compute_term = compute_square if is_gini else compute_n_log_n
     has_many_groups = 2 * len(groups) > row_count  # then most terms are used, and a list is faster
     terms = tabulate_terms(compute_term, row_count) if has_many_groups else Cache(compute_term)
@@ -548,17 +547,19 @@ def find_best_split(
     best_candidate = None
     if split_type != "multiway":
         groups, missing_groups = group_rows(column, labels, split_type)
-        candidates = iter_split_candidates(groups, split_type, criterion)
+        label_counts = count_labels(groups)
+        candidates = iter_split_candidates(groups, label_counts, split_type, criterion)
         best_candidate = min(candidates, default=None)  # by impurity, then by position
     if best_candidate is None:
         return SplitScores(Counter(zip(column, labels)), split_type)
     _, start, stop, _ = best_candidate
-    branches = groups[start:stop], groups[:start] + groups[stop:], missing_groups
-    joint_counts: JointCounts = {
-        (branch_index, label): count
-        for branch_index, branch_groups in enumerate(branches)
-        for label, count in count_labels(branch_groups).items()
+    left_counts = count_labels(groups[start:stop])
+    joint_counts: dict[tuple[Value, Value], int] = {
+        ("missing", label): count for label, count in count_labels(missing_groups).items()
     }
+    for label, count in label_counts.items():
+        joint_counts[LEFT, label] = left_counts.get(label, 0)
+        joint_counts[RIGHT, label] = count - left_counts.get(label, 0)
     return SplitScores(joint_counts, split_type, compute_threshold(groups, start, stop, split_type))
 
 
@@ -572,7 +573,8 @@ def score_split_candidates(
     missing_impurity = compute_impurity(missing_counts) if missing_counts else 0
     missing_size = sum(missing_counts)
     total_entropy = compute_total_entropy(Counter(labels).values())
-    for impurity, start, stop, left_size in iter_split_candidates(groups, split_type, criterion):
+    candidates = iter_split_candidates(groups, count_labels(groups), split_type, criterion)
+    for impurity, start, stop, left_size in candidates:
         impurity += missing_impurity
         if criterion == "ratio":
             branch_sizes = left_size, len(column) - left_size - missing_size, missing_size
