@@ -341,9 +341,8 @@ class SplitScores(Scores):
     @property
     def gini(self) -> ExactScore:
         """sum(|Dv| / n * Gini(Dv)), the weighted Gini index."""
-        return convert_to_score(
-            sum(map(compute_total_gini, self.branch_label_counts)), self.row_count
-        )
+        total_gini = sum(map(compute_total_gini, self.branch_label_counts))
+        return convert_to_score(total_gini, self.row_count)
 
     @property
     def gini_gain(self) -> ExactScore:
@@ -1357,7 +1356,7 @@ def tokenize_array(text: str) -> list[Record]:
             cells = re.findall(comma_pattern, row + ",")  # slower, but skips commas in quotes
         if cells and not cells[-1].strip():  # a trailing comma is allowed
             del cells[-1]
-        records.append((row_number, list(map(sys.intern, cells))))
+        records.append((row_number, list(map(sys.intern, cells))))  # equal cells share memory
     ending = match["ending"]
     if re.fullmatch(ARRAY_END_PATTERN, ending):
         return records
@@ -1842,6 +1841,8 @@ def extract_digit_columns(data: bytes, start: int, stop: int, row_mask: bytes) -
     Each row is then `row_mask` with other digits for its zeros, and a slice whose stride is the
     length of a row takes the same offset from every row.
     """
+    if (stop - start) % len(row_mask) != row_mask.rindex(b"0") + 1:  # the last row isn't complete
+        return []
     columns = []
     for offset, expected_byte in enumerate(row_mask):
         strided_slice = data[start + offset : stop : len(row_mask)]
@@ -1849,8 +1850,7 @@ def extract_digit_columns(data: bytes, start: int, stop: int, row_mask: bytes) -
             columns.append(strided_slice.translate(ASCII_TO_DIGIT_TABLE))
         elif strided_slice != bytes([expected_byte]) * len(strided_slice):
             return []
-    is_last_row_complete = (stop - start) % len(row_mask) == row_mask.rindex(b"0") + 1
-    return columns if is_last_row_complete else []
+    return columns
 
 
 def extract_integer_columns(
@@ -1933,9 +1933,9 @@ class Dataset:
         self.column_names: Final = table.list_column_names()
         is_array = table.input_format == "array"
         self.criterion: Final[Criterion] = options.criterion or ("ratio" if is_array else "gain")
-        default_format = "predictions" if table.queries else "index" if is_array else "score"
-        if options.template is not None or options.query_path is not None:
-            default_format = "template" if options.query_path is None else "predictions"
+        default_format = "index" if is_array else "score"
+        if options.query_path is not None or (table.queries and options.template is None):
+            default_format = "predictions"
         self.output_format: Final = options.output_format or default_format
         is_detailed = self.output_format in ("table", "steps", "mermaid")
         default_digits = DEFAULT_DETAIL_DIGITS if is_detailed else DEFAULT_DIGITS
@@ -2290,7 +2290,8 @@ def check_queries(dataset: Dataset) -> Iterator[Finding]:
         has_thresholds = dataset.split_types.get(column.index) == "threshold"
         if column.number_count and (has_thresholds or not dataset.is_table):
             values = select_strings(values)  # a new number among numbers is normal
-        for value in [value for value in values if value not in known_values][:1]:
+        value = next((value for value in values if value not in known_values), None)
+        if value is not None:
             case = f"query value {format_cell(dataset.queries, column, value)} is in no labeled row"
             yield add_query_path(case, dataset.options), hint
 
