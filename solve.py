@@ -5,7 +5,7 @@ Run `python3 solve.py --help` for the command line, or `import solve` for the na
 
 Section 1 is the whole solver for the two judge problems. No section depends on a later one:
 
-    1. Judge solver          the formulas, exact arithmetic, and solve_judge_input
+    1. Judge solver          the formulas, the exact logarithm, and solve_judge_input
     2. Thresholds and trees  the rest of the library: the split search, Node, the public API
     3. Shared types          Options, Table, InputError
     4. Parsers               a Table, from the input's bytes
@@ -37,6 +37,7 @@ lazy import re
 lazy import textwrap
 lazy import unicodedata
 lazy from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+lazy from fractions import Fraction
 lazy from typing import IO, Any, Final, Literal
 
 __version__ = "5.1.0"
@@ -59,112 +60,75 @@ __all__ = [
 # --submission prints this section, or this one and the next, for judges that run Python 3.6. It
 # removes annotations, type aliases and comments; all that remains must exist in 3.6.
 
-type Numeric = float | Decimal
-type Value = Numeric | str
-type JointCounts = Mapping[tuple[Value, Value], int]  # row counts by (branch, label)
-type Criterion = Literal["gain", "ratio", "gini"]
-
-FIXED_POINT_BITS: Final = 320
-SCORE_DECIMALS: Final = 70
-SCORE_SCALE: Final[int] = 10**SCORE_DECIMALS
-CELL_SYMBOLS: Final = " !$%&*+-./:<=>?@^_~"
-COMMON_WHITESPACE: Final = set(" \t\r\n\xa0\u3000")
-DELIMITER_SAMPLE_LINES: Final = 100
+type Value = float | Decimal | str
+type PairCounts = Mapping[tuple[Value, Value], int]  # row counts by (value, label)
 
 # ---- Formulas ----
 
 
-def compute_total_entropy(counts: Collection[int]) -> int:
-    """Return the total of H, for n rows whose labels have these `counts`.
+def compute_entropy(counts: Collection[int]) -> Fraction:
+    """Return H = sum(p * log2(1 / p)) in bits, where p = count / n and n = sum(`counts`)."""
+    n = sum(counts)
+    total = sum(count * (compute_log(n) - compute_log(count)) for count in counts)
+    return Fraction(total, n * compute_log(2))
 
-    With p = c / n for each count c, H = -sum(p log p), and so n * H = n log n - sum(c log c).
-    A total is n * score * FIXED_POINT_LN_2, an integer. It holds ln 2 because the logs are natural.
+
+def compute_conditional_entropy(pair_counts: PairCounts) -> Fraction:
+    """Return H(D|A) = sum(|Dv| * H(Dv)) / |D|. A branch Dv with one label adds 0.
+
+    `pair_counts` counts the rows D by (value of feature A, label). Dv has those of value v.
     """
-    return compute_n_log_n(sum(counts)) - sum(map(compute_n_log_n, counts))
+    branches = count_labels_by_branch(pair_counts)
+    total = sum(sum(counts) * compute_entropy(counts) for counts in branches if len(counts) > 1)
+    return Fraction(total, sum(pair_counts.values()))
 
 
-class Scores:
-    """The scores of a feature A, which partitions a set D of n rows into branches Dv.
-
-    Totals need no weights |Dv| / n: the total of H(D|A) is the sum of the branches' totals.
-    """
-
-    def __init__(self, joint_counts: JointCounts) -> None:
-        """`joint_counts` is the number of rows for each pair (branch, label)."""
-        label_counts: dict[Value, int] = {}
-        counts_by_branch: dict[Value, list[int]] = {}
-        for (branch, label), count in joint_counts.items():
-            label_counts[label] = label_counts.get(label, 0) + count
-            counts_by_branch.setdefault(branch, []).append(count)
-        self.label_counts: Final = list(label_counts.values())
-        self.branch_label_counts: Final = list(counts_by_branch.values())
-        self.branch_sizes: Final = list(map(sum, self.branch_label_counts))
-        self.row_count: Final = sum(self.branch_sizes)
-        self.total_entropy: Final = compute_total_entropy(self.label_counts)
-        self.total_conditional: Final = sum(map(compute_total_entropy, self.branch_label_counts))
-        self.total_gain: Final = self.total_entropy - self.total_conditional
-
-    @property
-    def entropy(self) -> ExactScore:
-        """H(D), the entropy of the labels."""
-        return convert_to_score(self.total_entropy, self.row_count)
-
-    @property
-    def conditional(self) -> ExactScore:
-        """H(D|A) = sum(|Dv| / n * H(Dv)), the entropy that remains after the split."""
-        return convert_to_score(self.total_conditional, self.row_count)
-
-    @property
-    def gain(self) -> ExactScore:
-        """H(D) - H(D|A), the information gain."""
-        return convert_to_score(self.total_gain, self.row_count)
-
-    @property
-    def split(self) -> ExactScore:
-        """H(A), the split information: the entropy of the branch sizes |Dv|."""
-        return convert_to_score(compute_total_entropy(self.branch_sizes), self.row_count)
-
-    @property
-    def ratio(self) -> ExactScore:
-        """gain / split, the gain ratio. It is defined as 0 if split is 0: a constant feature."""
-        return divide_to_score(self.total_gain, compute_total_entropy(self.branch_sizes) or 1)
-
-    def compute_rank_key(self, criterion: Criterion) -> int:
-        """Return an integer that is higher for a better feature, or -1 to rank it last."""
-        if criterion == "ratio":
-            is_constant = len(self.branch_sizes) == 1
-            return -1 if is_constant else self.ratio.scaled_value
-        return self.total_gain
+def compute_gain(pair_counts: PairCounts) -> Fraction:
+    """Return the information gain, H(D) - H(D|A)."""
+    return compute_entropy(count_labels(pair_counts)) - compute_conditional_entropy(pair_counts)
 
 
-def select_best_feature(feature_scores: Mapping[int, Scores], criterion: Criterion) -> int:
-    """Return the index of the best feature. A tie goes to the lowest index."""
-    keys = {index: feature_scores[index].compute_rank_key(criterion) for index in feature_scores}
-    return max(keys, key=lambda index: (keys[index], -index))
+def compute_gain_ratio(pair_counts: PairCounts) -> Fraction:
+    """Return gain / H(A), where H(A) is the entropy of two or more branch sizes."""
+    branch_sizes = [sum(counts) for counts in count_labels_by_branch(pair_counts)]
+    return compute_gain(pair_counts) / compute_entropy(branch_sizes)
 
 
-# ---- Exact arithmetic ----
+def count_labels(pair_counts: PairCounts) -> list[int]:
+    """Return the label counts of D, such as [9, 5]."""
+    label_counts: dict[Value, int] = defaultdict(int)
+    for (_, label), count in pair_counts.items():
+        label_counts[label] += count
+    return list(label_counts.values())
+
+
+def count_labels_by_branch(pair_counts: PairCounts) -> list[list[int]]:
+    """Return the label counts of each branch, such as [[2, 3], [4], [3, 2]]."""
+    branches = defaultdict(list)
+    for (value, _), count in pair_counts.items():
+        branches[value].append(count)
+    return list(branches.values())
+
+
+# ---- The exact logarithm ----
 
 
 @lru_cache(maxsize=None)
-def compute_fixed_point_log(number: int) -> int:
-    """Return ln(`number`) in fixed point: times 2**FIXED_POINT_BITS, as an integer.
+def compute_log(number: int) -> int:
+    """Return ln(`number`) * 2**320 as an integer. The scale cancels in log(x) / log(2).
 
-    Floats can pick the wrong feature: equal gains may differ in their last bit, and unequal gains
-    may differ by less than that. Here only the logarithms of primes are approximated, and the
-    others are sums of those. So log(a * b) == log(a) + log(b) holds exactly, and equal entropies
-    are equal integers.
-
+    Floats can misorder equal or close gains. Here only the logs of primes are approximated, so
+    log(a * b) == log(a) + log(b) holds exactly, and equal gains are equal Fractions.
     For a prime p, with b = 2p - 1: ln p = ln(p - 1) + 2/b + 2/(3 b^3) + 2/(5 b^5) + ...
     """
     if number <= 1:
         return 0
     for factor in range(2, int(number**0.5) + 1):
         if number % factor == 0:
-            return compute_fixed_point_log(factor) + compute_fixed_point_log(number // factor)
-    logarithm = compute_fixed_point_log(number - 1)
+            return compute_log(factor) + compute_log(number // factor)
+    logarithm = compute_log(number - 1)
     b, exponent = 2 * number - 1, 1
-    term_numerator = 2 * 2**FIXED_POINT_BITS // b
+    term_numerator = 2 * 2**320 // b
     while term_numerator:
         logarithm += term_numerator // exponent
         term_numerator //= b * b
@@ -172,131 +136,88 @@ def compute_fixed_point_log(number: int) -> int:
     return logarithm
 
 
-FIXED_POINT_LN_2: Final = compute_fixed_point_log(2)
-
-
-@lru_cache(maxsize=None)
-def compute_n_log_n(count: int) -> int:
-    """Return `count` times its logarithm in fixed point, or 0 for 0."""
-    return count * compute_fixed_point_log(count)
-
-
-class ExactScore(float):
-    """A float that also keeps SCORE_DECIMALS decimals, as the integer `scaled_value`."""
-
-    scaled_value: int
-
-    def to_decimal(self) -> Decimal:
-        """Return the score with all those decimals."""
-        return Decimal(f"{self.scaled_value}e-{SCORE_DECIMALS}")
-
-
-def divide_to_score(numerator: int, denominator: int) -> ExactScore:
-    """Return the quotient. Rounding it to SCORE_DECIMALS removes the fixed-point error."""
-    scaled_value = (numerator * SCORE_SCALE + denominator // 2) // denominator
-    score = ExactScore(scaled_value / SCORE_SCALE)
-    score.scaled_value = scaled_value
-    return score
-
-
-def convert_to_score(total: int, row_count: int) -> ExactScore:
-    """Return the score whose `total` is row_count * score * FIXED_POINT_LN_2."""
-    return divide_to_score(total, row_count * FIXED_POINT_LN_2)
-
-
-def round_half_up(number: Decimal, digits: int) -> str:
-    """Return `number` with `digits` decimals: 0.125 gives 0.13, where round() gives 0.12."""
-    context = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
-    return format(context.quantize(number, Decimal(f"1e-{digits}")), "f")
-
-
 # ---- The two judge formats ----
 
+BYTE_ORDER_MARKS: Final = "\ufeff\udcef\udcbb\udcbf"  # in UTF-8, then in the C locale
+QUOTED: Final = r"""\B (?: '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" )"""  # 'a' or "b"
+UNQUOTED: Final = r"""[^]['"]*"""  # no bracket or quote
+ROW_PATTERN: Final = rf"(?x) \[ ( {UNQUOTED} (?: (?:{QUOTED}|\b') {UNQUOTED} )* ) \]"  # \b': O'Neil
+CELL_PATTERN: Final = rf"(?x) {QUOTED} | [^,\s] [^,]*"
+OUTLINE_PATTERN: Final = r"(?x) [^][]* \[ \s* (\[\] [\s,]*)+ \] [^][]*"  # x = [[], []]
 
-def parse_number(text: str) -> Decimal | None:
-    """Return `text` as a finite number, or else None."""
+
+@lru_cache(maxsize=1000)
+def parse_value(cell: str) -> Decimal | str:
+    """Return `cell` as a number if it is one, so that 1 equals 1.0."""
     try:
-        number = Decimal(text)
+        number = Decimal(cell)
     except ArithmeticError:
-        return None
-    return number if number.is_finite() and "_" not in text else None
+        return cell
+    return number if number.is_finite() and "_" not in cell else cell
 
 
-def parse_judge_cell(cell: str, is_array: bool) -> Value:
-    """Return the number or the words in `cell`. In an array, a quoted cell is always a string."""
-    text = unicodedata.normalize("NFC", cell.strip())
-    is_quoted = text[:1] + text[-1:] in ("''", '""')
-    text = text[1:-1] if is_quoted else text
-    symbols = {character for character in text if not character.isalnum()}
-    has_content = text == text.strip() and (len(text) == 1 or any(map(str.isalnum, text)))
-    if not has_content or not symbols.issubset(CELL_SYMBOLS) or are_spaced_numbers(text):
-        raise ValueError(f"each cell of text must be a number or words, got {cell!r:.40}")
-    number = None if is_quoted and is_array else parse_number(text)
-    return text if number is None else number
+def parse_row(row: str, is_array: bool) -> list[Value]:
+    """Return the values in `row`. In an array, a quoted cell is a string."""
+    if not is_array:
+        return list(map(parse_value, row.split()))
+    cells = re.findall(CELL_PATTERN, row)
+    return [cell[1:-1] if cell[0] in "'\"" else parse_value(cell.strip()) for cell in cells]
 
 
-def split_array(text: str) -> list[list[str]]:
-    """Return the cells of each row of a nested array, such as [[0, 1], [1, 0]]."""
-    rows = [piece.partition("]")[0] for piece in text.split("[") if "]" in piece]
-    rebuilt_text = "[[" + "],[".join(rows) + "]]"
-    if "".join(text.split()) != "".join(rebuilt_text.split()):
-        raise ValueError(f"text must be one array of rows, got {text!r:.40}")
-    return [row.split(",") for row in rows]
+def split_array(text: str) -> list[str]:
+    """Return the text of each row of a nested array. In its outline, each row is []."""
+    pieces = re.split(ROW_PATTERN, text)
+    rows, outline = pieces[1::2], "[]".join(pieces[0::2])
+    if not re.fullmatch(OUTLINE_PATTERN, outline):
+        raise ValueError(f"text must be one array of rows, got {ascii(text[:40])}")
+    return rows
 
 
-def are_spaced_numbers(text: str) -> bool:
-    """Return whether `text` is only numbers with a space among them, such as `0 1`."""
-    has_inner_space = any(" " in part.strip() for part in text.split("\t"))
-    return has_inner_space and None not in map(parse_number, text.split())
-
-
-def has_tab_delimiter(line: str) -> bool:
-    """Return whether tabs alone delimit `line`: true of `New York<Tab>1`, not of `0 1<Tab>1`."""
-    before_last_tab = line.rpartition("\t")[0]
-    return "\t" in line and not (are_spaced_numbers(line) or are_spaced_numbers(before_last_tab))
-
-
-def split_counted_rows(text: str) -> list[list[str]]:
-    """Return the cells of each row, where `text` is a line with n, and then n rows."""
-    lines = [line.rstrip() for line in text.splitlines() if line.strip()]
-    if not lines or lines[0].lstrip(" ") != str(len(lines) - 1):
-        raise ValueError(f"text must be an array, or n and then n rows, got {text!r:.40}")
-    if ("'" in text and '"' in text) or any(map(str.isspace, set(text) - COMMON_WHITESPACE)):
-        raise ValueError("text must have one kind of quote, and only common whitespace")
-    delimiter = "\t" if all(map(has_tab_delimiter, lines[1:DELIMITER_SAMPLE_LINES])) else None
-    return [line.split(delimiter) for line in lines[1:]]
+def split_counted_rows(text: str) -> list[str]:
+    """Return the n rows below the first line, whose first word is n."""
+    lines = [line for line in text.lstrip(BYTE_ORDER_MARKS).splitlines() if line.strip()]
+    n = int(lines[0].split()[0]) if lines else 0
+    if not 0 < n < len(lines):
+        raise ValueError(f"text must be n and then n rows, got {ascii(text[:40])}")
+    return lines[1 : n + 1]
 
 
 def solve_judge_input(text: str) -> str:
-    """Return the output of either judge problem, or raise ValueError for other `text`.
+    """Return the index of the best gain ratio for an array; else the best gain's index and value.
 
-    Each row ends in its label. For a nested array, the output is the index of the feature with the
-    best gain ratio. For n and then n rows, it is the index with the best gain, and that gain.
+    Each row ends in its label. The first of tied features wins. Rounding is half up.
     """
     if not isinstance(text, str):
-        raise ValueError(f"text must be a string, got {text!r:.40}")
-    is_array = text.lstrip().startswith("[")
-    rows = split_array(text) if is_array else split_counted_rows(text)
-    row_lengths = sorted(set(map(len, rows)))
-    if len(row_lengths) != 1 or row_lengths[0] < 2:
-        raise ValueError(f"text must have rows of one length, 2 or more, got {row_lengths}")
-    value_by_cell = {cell: parse_judge_cell(cell, is_array) for cell in set().union(*rows)}
-    *columns, labels = [[value_by_cell[cell] for cell in cells] for cells in zip(*rows)]
-    feature_scores = {
-        index: Scores(Counter(zip(column, labels))) for index, column in enumerate(columns)
-    }
+        raise ValueError(f"text must be a string, got {type(text)}")
+    is_array = text.partition("[")[2].lstrip().startswith("[")
+    row_counts = Counter(split_array(text) if is_array else split_counted_rows(text))
+    features: list[Counter[tuple[Value, Value]]] = []
+    for row, count in row_counts.items():
+        *values, label = parse_row(row, is_array)
+        features = features or [Counter() for _ in values]
+        if not values or len(values) != len(features):
+            raise ValueError(f"text must have rows of one length, 2 or more, got {ascii(row)}")
+        for pair_counts, value in zip(features, values):
+            pair_counts[value, label] += count
     if is_array:
-        return str(select_best_feature(feature_scores, "ratio"))
-    best_index = select_best_feature(feature_scores, "gain")
-    return f"{best_index} {round_half_up(feature_scores[best_index].gain.to_decimal(), 2)}"
+        ratios = [
+            compute_gain_ratio(feature) if len(count_labels_by_branch(feature)) > 1 else -1
+            for feature in features
+        ]
+        return str(ratios.index(max(ratios)))
+    gains = list(map(compute_gain, features))
+    hundredths = int(100 * max(gains) + Fraction(1, 2))
+    return f"{gains.index(max(gains))} {hundredths / 100:.2f}"
 
 
 # ==== 2. Thresholds and trees ====
 
+type Numeric = float | Decimal
 type Column = Sequence[Value]  # a fast path stores a column of digits as bytes
 type Row = Sequence[Value]  # the features, then the label
 type ValueCounts = Mapping[Value, int]  # row counts by label
 type RowGroup = tuple[Any, Value, int]  # a value, a label, and a number of rows that have both
+type Criterion = Literal["gain", "ratio", "gini"]
 type BranchMode = Literal["values", "thresholds", "binary"]  # the user's choice for all features
 type SplitType = Literal["multiway", "threshold", "category"]  # what it means for one feature
 
@@ -308,21 +229,70 @@ RIGHT: Final = 1
 MIN_SAMPLE_SIZE: Final = 64
 MIDPOINT_CONTEXT: Final = Context(prec=1000, Emin=-1000, Emax=1000, traps=[Inexact])
 RELIABLE_FLOAT_DIGITS: Final = 15
+FIXED_POINT_LN_2: Final = compute_log(2)
+SCORE_DIGITS: Final = 80  # compute_log is accurate to more than these
+RANK_SCALE: Final[int] = 10**SCORE_DIGITS
 
-# ---- Splits ----
+# ---- Scores ----
+#
+# Fractions are too slow for the search, so it compares totals. The total of a score over n rows is
+# the integer n * score * FIXED_POINT_LN_2. The total of a split is the sum of its branches' totals.
+
+
+@lru_cache(maxsize=None)
+def compute_n_log_n(count: int) -> int:
+    """Return the term of one `count` in the total of H."""
+    return count * compute_log(count)
+
+
+def compute_total_entropy(counts: Collection[int]) -> int:
+    """Return the total of H, from n * H = n log n - sum(c log c) for the label `counts` c."""
+    return compute_n_log_n(sum(counts)) - sum(map(compute_n_log_n, counts))
+
+
+def compute_square(count: int) -> int:
+    """Return the term of one `count` in the Gini index."""
+    return count * count
 
 
 def compute_total_gini(counts: Collection[int]) -> int:
-    """Return the total of the Gini index, for n rows whose labels have these `counts`.
-
-    With p = c / n for each count c, Gini = 1 - sum(p^2), and so n * Gini = (n^2 - sum(c^2)) / n.
-    """
-    row_count = sum(counts)
-    return (row_count**2 - sum(count**2 for count in counts)) * FIXED_POINT_LN_2 // row_count
+    """Return the total of Gini, rounded down, from n * Gini = (n^2 - sum(c^2)) / n."""
+    n = sum(counts)
+    return (n * n - sum(map(compute_square, counts))) * FIXED_POINT_LN_2 // n
 
 
-class SplitScores(Scores):
-    """The scores of a feature, with the Gini index too, and how the feature is split:
+def compute_gini(counts: Collection[int]) -> Fraction:
+    """Return Gini = 1 - sum(p^2), where p = count / n and n = sum(`counts`)."""
+    return 1 - Fraction(sum(map(compute_square, counts)), sum(counts) ** 2)
+
+
+def compute_weighted_gini(pair_counts: PairCounts) -> Fraction:
+    """Return sum(|Dv| * Gini(Dv)) / |D|, the weighted average Gini index of the branches."""
+    branches = count_labels_by_branch(pair_counts)
+    weighted_sum = sum(sum(counts) * compute_gini(counts) for counts in branches)
+    return Fraction(weighted_sum, sum(pair_counts.values()))
+
+
+def round_quotient(numerator: int, denominator: int) -> int:
+    """Return the nearest integer to `numerator` / `denominator`."""
+    return (numerator + denominator // 2) // denominator
+
+
+class ExactScore(float):
+    """A float that also keeps its exact value, as `fraction`."""
+
+    fraction: Fraction
+
+
+def create_score(fraction: Fraction) -> ExactScore:
+    """Return the float that is nearest to `fraction`, and remembers it."""
+    score = ExactScore(fraction)
+    score.fraction = fraction
+    return score
+
+
+class SplitScores:
+    """The scores of a feature, and how the feature is split:
 
     multiway    a branch for each value; `threshold` is None
     threshold   LEFT for `<= threshold`, RIGHT for `> threshold`, and a branch for any string
@@ -332,34 +302,78 @@ class SplitScores(Scores):
     If that is only one branch, the split is degenerate, and is never selected over another.
     """
 
-    def __init__(self, joint_counts: JointCounts, split_type: SplitType, threshold: Any = None):
-        super().__init__(joint_counts)
+    def __init__(self, pair_counts: PairCounts, split_type: SplitType, threshold: Any = None):
+        """`pair_counts` is the number of rows for each pair (branch, label)."""
+        self.pair_counts: Final = pair_counts
         self.split_type: Final = split_type
         self.threshold: Final = threshold
-        self.is_degenerate: Final = split_type != "multiway" and len(self.branch_sizes) == 1
+        self.label_counts: Final = count_labels(pair_counts)
+        self.branches: Final = count_labels_by_branch(pair_counts)
+        self.is_constant: Final = len(self.branches) == 1
+        self.is_degenerate: Final = split_type != "multiway" and self.is_constant
+        total_conditional = sum(map(compute_total_entropy, self.branches))
+        self.total_gain: Final = compute_total_entropy(self.label_counts) - total_conditional
+
+    @property
+    def entropy(self) -> ExactScore:
+        """H(D), the entropy of the labels."""
+        return create_score(compute_entropy(self.label_counts))
+
+    @property
+    def conditional(self) -> ExactScore:
+        """H(D|A), the entropy that remains after the split."""
+        return create_score(compute_conditional_entropy(self.pair_counts))
+
+    @property
+    def gain(self) -> ExactScore:
+        """The information gain."""
+        return create_score(compute_gain(self.pair_counts))
+
+    @property
+    def split(self) -> ExactScore:
+        """H(A), the split information: the entropy of the branch sizes."""
+        return create_score(compute_entropy(list(map(sum, self.branches))))
+
+    @property
+    def ratio(self) -> ExactScore:
+        """The gain ratio. It is defined as 0 for a constant feature."""
+        ratio = Fraction(0) if self.is_constant else compute_gain_ratio(self.pair_counts)
+        return create_score(ratio)
 
     @property
     def gini(self) -> ExactScore:
-        """sum(|Dv| / n * Gini(Dv)), the weighted Gini index."""
-        total_gini = sum(map(compute_total_gini, self.branch_label_counts))
-        return convert_to_score(total_gini, self.row_count)
+        """The weighted Gini index."""
+        return create_score(compute_weighted_gini(self.pair_counts))
 
     @property
     def gini_gain(self) -> ExactScore:
         """Gini(D) minus the weighted Gini index."""
-        total_gini = sum(map(compute_total_gini, self.branch_label_counts))
-        return convert_to_score(compute_total_gini(self.label_counts) - total_gini, self.row_count)
+        return create_score(compute_gini(self.label_counts) - self.gini.fraction)
 
     def compute_rank_key(self, criterion: Criterion) -> int:
-        """Extend Scores.compute_rank_key to the Gini index, and skip a degenerate split."""
-        if self.is_degenerate:
+        """Return an integer that is higher for a better split of these rows, or -1 to skip it."""
+        if self.is_degenerate or (criterion == "ratio" and self.is_constant):
             return -1
-        if criterion == "gini":
-            return self.gini_gain.scaled_value
-        return super().compute_rank_key(criterion)
+        if criterion == "gain":
+            return self.total_gain
+        if criterion == "ratio":
+            total_split = compute_total_entropy(list(map(sum, self.branches)))
+            return self.total_gain * RANK_SCALE // total_split
+        total = compute_total_gini(self.label_counts) - sum(map(compute_total_gini, self.branches))
+        # Each branch's total is rounded down. Dropping the last digits makes ties equal again.
+        return round_quotient(total * RANK_SCALE, FIXED_POINT_LN_2)
 
     def __repr__(self) -> str:
         return str({name: getattr(self, name) for name in (*SCORE_FIELDS, "threshold")})
+
+
+def select_best_feature(feature_scores: Mapping[int, SplitScores], criterion: Criterion) -> int:
+    """Return the index of the best feature. A tie goes to the lowest index."""
+    indices = sorted(feature_scores)
+    return max(indices, key=lambda index: feature_scores[index].compute_rank_key(criterion))
+
+
+# ---- Splits ----
 
 
 class MidpointError(ValueError):
@@ -465,17 +479,12 @@ def group_rows(
     return groups[:missing_start], groups[missing_start:]
 
 
-def count_labels(groups: list[RowGroup]) -> ValueCounts:
+def count_group_labels(groups: list[RowGroup]) -> ValueCounts:
     """Return the number of rows in `groups` that have each label."""
     label_counts: dict[Value, int] = {}
     for _, label, count in groups:
         label_counts[label] = label_counts.get(label, 0) + count
     return label_counts
-
-
-def compute_square(count: int) -> int:
-    """Return the term of one `count` in the Gini index."""
-    return count * count
 
 
 @lru_cache(maxsize=1)
@@ -546,20 +555,20 @@ def find_best_split(
     best_candidate = None
     if split_type != "multiway":
         groups, missing_groups = group_rows(column, labels, split_type)
-        label_counts = count_labels(groups)
+        label_counts = count_group_labels(groups)
         candidates = iter_split_candidates(groups, label_counts, split_type, criterion)
         best_candidate = min(candidates, default=None)  # by impurity, then by position
     if best_candidate is None:
         return SplitScores(Counter(zip(column, labels)), split_type)
     _, start, stop, _ = best_candidate
-    left_counts = count_labels(groups[start:stop])
-    joint_counts: dict[tuple[Value, Value], int] = {
-        ("missing", label): count for label, count in count_labels(missing_groups).items()
+    left_counts = count_group_labels(groups[start:stop])
+    pair_counts: dict[tuple[Value, Value], int] = {
+        ("missing", label): count for label, count in count_group_labels(missing_groups).items()
     }
     for label, count in label_counts.items():
-        joint_counts[LEFT, label] = left_counts.get(label, 0)
-        joint_counts[RIGHT, label] = count - left_counts.get(label, 0)
-    return SplitScores(joint_counts, split_type, compute_threshold(groups, start, stop, split_type))
+        pair_counts[LEFT, label] = left_counts.get(label, 0)
+        pair_counts[RIGHT, label] = count - left_counts.get(label, 0)
+    return SplitScores(pair_counts, split_type, compute_threshold(groups, start, stop, split_type))
 
 
 def score_split_candidates(
@@ -567,22 +576,25 @@ def score_split_candidates(
 ) -> Iterator[tuple[Any, ExactScore]]:
     """Yield the threshold, or the category, of each candidate and its score under `criterion`."""
     groups, missing_groups = group_rows(column, labels, split_type)
-    missing_counts = count_labels(missing_groups).values()
+    missing_counts = count_group_labels(missing_groups).values()
     compute_impurity = compute_total_gini if criterion == "gini" else compute_total_entropy
     missing_impurity = compute_impurity(missing_counts) if missing_counts else 0
     missing_size = sum(missing_counts)
     total_entropy = compute_total_entropy(Counter(labels).values())
-    candidates = iter_split_candidates(groups, count_labels(groups), split_type, criterion)
+    candidates = iter_split_candidates(groups, count_group_labels(groups), split_type, criterion)
     for impurity, start, stop, left_size in candidates:
         impurity += missing_impurity
-        if criterion == "ratio":
-            branch_sizes = left_size, len(column) - left_size - missing_size, missing_size
-            score = divide_to_score(total_entropy - impurity, compute_total_entropy(branch_sizes))
-        elif criterion == "gain":
-            score = convert_to_score(total_entropy - impurity, len(column))
-        else:
-            score = convert_to_score(impurity, len(column))
-        yield compute_threshold(groups, start, stop, split_type), score
+        right_size = len(column) - left_size - missing_size
+        if criterion == "gain":
+            score = Fraction(total_entropy - impurity, len(column) * FIXED_POINT_LN_2)
+        elif criterion == "ratio":
+            total_split = compute_total_entropy([left_size, right_size, missing_size])
+            score = Fraction(total_entropy - impurity, total_split)
+        else:  # the total was rounded down, but n * Gini is a fraction with a known denominator
+            denominator = left_size * right_size * max(missing_size, 1)
+            numerator = round_quotient(impurity * denominator, FIXED_POINT_LN_2)
+            score = Fraction(numerator, len(column) * denominator)
+        yield compute_threshold(groups, start, stop, split_type), create_score(score)
 
 
 # ---- The tree ----
@@ -666,7 +678,7 @@ class Node:
 def validate_argument(is_valid: bool, name: str, expected: str, actual: object) -> None:
     """Raise a ValueError that names the parameter and its `actual` value, unless `is_valid`."""
     if not is_valid:
-        raise ValueError(f"{name} must be {expected}, got {actual!r:.40}")
+        raise ValueError(f"{name} must be {expected}, got {repr(actual)[:40]}")
 
 
 def unwrap_numpy(argument: Any) -> Any:
@@ -738,7 +750,7 @@ def convert_to_label_counts(labels: Any) -> Collection[int]:
 
 def is_numeric_string(value: Value) -> bool:
     """Return whether `value` is a string that spells a number, as input().split() gives."""
-    return isinstance(value, str) and parse_number(value) is not None
+    return isinstance(value, str) and not isinstance(parse_value(value), str)
 
 
 def resolve_split_types(
@@ -794,8 +806,7 @@ def entropy(labels: Iterable[Value] | ValueCounts) -> ExactScore:
     >>> entropy(["yes", "no"])
     1.0
     """
-    counts = convert_to_label_counts(labels)
-    return convert_to_score(compute_total_entropy(counts), sum(counts))
+    return create_score(compute_entropy(convert_to_label_counts(labels)))
 
 
 def gini(labels: Iterable[Value] | ValueCounts) -> ExactScore:
@@ -804,8 +815,7 @@ def gini(labels: Iterable[Value] | ValueCounts) -> ExactScore:
     >>> gini({"yes": 3, "no": 1})
     0.375
     """
-    counts = convert_to_label_counts(labels)
-    return convert_to_score(compute_total_gini(counts), sum(counts))
+    return create_score(compute_gini(convert_to_label_counts(labels)))
 
 
 def scores(
@@ -893,12 +903,13 @@ def rounded(score: Numeric, digits: int) -> str:
     score, digits = unwrap_numpy(score), convert_to_count(digits, "digits")
     is_finite = isinstance(score, (int, float, Decimal)) and convert_to_decimal(score).is_finite()
     validate_argument(is_finite, "score", "a finite int, float or Decimal", score)
-    # statistics.mean constructs an ExactScore that has no scaled_value.
-    if isinstance(score, ExactScore) and hasattr(score, "scaled_value"):
-        score = score.to_decimal()
+    # statistics.mean constructs an ExactScore that has no fraction.
+    if isinstance(score, ExactScore) and hasattr(score, "fraction"):
+        score = Context(SCORE_DIGITS).divide(score.fraction.numerator, score.fraction.denominator)
     elif isinstance(score, float):
         score = round(score, RELIABLE_FLOAT_DIGITS)
-    text = round_half_up(convert_to_decimal(score), digits)
+    context = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
+    text = format(context.quantize(convert_to_decimal(score), Decimal(f"1e-{digits}")), "f")
     return text if Decimal(text) else text.lstrip("-")  # never -0.00
 
 
@@ -1178,15 +1189,15 @@ class DecimalLiteral(Decimal):
 
 def is_numeric_cell(cell: str) -> bool:
     """Return whether `cell` spells a number, with either decimal mark."""
-    return parse_number(cell.replace(",", ".")) is not None
+    return is_numeric_string(cell.replace(",", "."))
 
 
 def parse_cell(cell: str, input_format: InputFormat, delimiter: str) -> Value:
     """Return the number that `cell` spells, or else a printable string."""
     may_be_thousands = delimiter == "\t" and "," in cell and re.fullmatch(THOUSANDS_PATTERN, cell)
     has_decimal_comma = delimiter in (";", "\t") and not may_be_thousands
-    number = parse_number(cell.replace(",", ".") if has_decimal_comma else cell)
-    if number is None:
+    number = parse_value(cell.replace(",", ".") if has_decimal_comma else cell)
+    if isinstance(number, str):
         string = parse_array_string(cell) if input_format == "array" else cell
         return escape_control_characters(string)
     if str(number) != cell:
@@ -1391,6 +1402,7 @@ def parse_array_string(cell: str) -> str:
 
 # ---- Rows: the tokenizer ----
 
+DELIMITER_SAMPLE_LINES: Final = 100
 QUOTED_FIELD_PATTERN: Final = r"""(?<!\w) (?: "[^"]*" | '[^'\n]*' )+ (?!\w)"""  # verbose: 'it''s'
 # In order of precedence. A full-width comma stands for commas of either width.
 DELIMITER_PATTERNS: Final = {
@@ -1401,6 +1413,18 @@ DELIMITER_PATTERNS: Final = {
     FULLWIDTH_COMMA: f"[,{FULLWIDTH_COMMA}]",
     " ": r"(?<=[^\s|;,，])[ \t]+(?=[^\s|;,，])",  # between words, unlike the space in `a, b`
 }
+
+
+def are_spaced_numbers(text: str) -> bool:
+    """Return whether `text` is only numbers with a space among them, such as `0 1`."""
+    has_inner_space = any(" " in part.strip() for part in text.split("\t"))
+    return has_inner_space and all(map(is_numeric_string, text.split()))
+
+
+def has_tab_delimiter(line: str) -> bool:
+    """Return whether tabs alone delimit `line`: true of `New York<Tab>1`, not of `0 1<Tab>1`."""
+    before_last_tab = line.rpartition("\t")[0]
+    return "\t" in line and not (are_spaced_numbers(line) or are_spaced_numbers(before_last_tab))
 
 
 def detect_delimiter(text: str) -> str:
@@ -2156,7 +2180,7 @@ def score_features(dataset: Dataset) -> dict[int, SplitScores]:
     return feature_scores
 
 
-def create_pair_counter(label: DatasetColumn) -> Callable[[Any], JointCounts]:
+def create_pair_counter(label: DatasetColumn) -> Callable[[Any], PairCounts]:
     """Return the fastest equivalent of `lambda column: Counter(zip(column, label.values))`."""
     if isinstance(label.values, bytes):  # then all the columns are digits from the fast path
         label_bitsets = build_row_bitsets(label.values)
@@ -2481,11 +2505,12 @@ def format_best_feature(dataset: Dataset) -> str:
     feature_scores = score_features(dataset)
     best_index = select_best_feature(feature_scores, dataset.criterion)
     best_scores = feature_scores[best_index]
+    fields = [field for field in SCORE_FIELDS if field in template]  # the others would cost time
     return template.format(
         index=best_index,
         name=dataset.column_names[best_index],
         threshold=format_threshold(best_scores.split_type, best_scores.threshold),
-        **{field: rounded(getattr(best_scores, field), dataset.digits) for field in SCORE_FIELDS},
+        **{field: rounded(getattr(best_scores, field), dataset.digits) for field in fields},
     )
 
 
@@ -2660,7 +2685,7 @@ def render_predictions(dataset: Dataset, messages: list[str]) -> Iterable[str]:
     labels = dataset.queries.columns[dataset.label.index]
     outcomes = [label == each for label, each in zip(labels, predictions) if label != MISSING_VALUE]
     if (set(labels) - {MISSING_VALUE}).intersection(dataset.label.distinct_values):
-        share = rounded(divide_to_score(sum(outcomes), len(outcomes)), DEFAULT_DIGITS)
+        share = rounded(sum(outcomes) / len(outcomes), DEFAULT_DIGITS)
         messages.append(f"accuracy: {sum(outcomes)} of {len(outcomes)} ({share})")
     return map(str, predictions)
 
@@ -2668,7 +2693,7 @@ def render_predictions(dataset: Dataset, messages: list[str]) -> Iterable[str]:
 # ==== 8. Submission generator ====
 
 MINIMAL_SUBMISSION_TEMPLATE: Final = """\
-# Generated by solve.py --submission minimal: formulas, exact arithmetic, then input.
+# Generated by solve.py --submission minimal
 import sys
 {library}
 
@@ -2691,9 +2716,15 @@ def render_submission(source: str, is_minimal: bool) -> list[str]:
     header, *sections = re.split("(?m)^# ==== .*", source)
     if not sections:
         raise InputError("--submission can't read the source of solve.py; run it from a file")
-    library = ast.parse("".join(sections[:1] if is_minimal else sections[:2]))
+    library_source = "".join(sections[:1] if is_minimal else sections[:2])
+    library = ast.parse(library_source, optimize=0)  # or python -OO would remove the docstrings
     for node in ast.walk(library):
         remove_annotations(node)
+    source_lines = library_source.splitlines()
+    # Print each one-line constant as written: unparse doubles backslashes, and drops comments.
+    for statement in library.body:
+        if isinstance(statement, ast.Assign):
+            statement.value = ast.Name(source_lines[statement.lineno - 1].partition(" = ")[2])
     statements = ast.parse(header).body
     if not is_minimal:  # the user's code may rebind a builtin, as in `max = 0`
         statements.append(ast.ImportFrom("builtins", list(map(ast.alias, dir(builtins))), level=0))

@@ -68,6 +68,10 @@ def generate_decimal_rows(row_count, feature_count, value_count=10**6):
     return [[*(f"{value / 1000:.3f}" for value in row[:-1]), row[-1]] for row in rows]
 
 
+def quote_labels(rows):
+    return [[*features, repr(WORDS[label])] for *features, label in rows]
+
+
 def format_csv(rows):
     return format_rows([[f"column{index}" for index in range(len(rows[0]))], *rows], ",")
 
@@ -99,13 +103,18 @@ def iter_judge_cases(options):
 
 def iter_submission_cases(options):
     """The Python baseline should run on the judge's interpreter too."""
-    rows = generate_rows(9999, 5, 2)
     command = [sys.executable, SOLVE_PATH, "--submission", "minimal"]
-    source = subprocess.check_output(command, text=True)
-    for name, serialize in ("array", format_array), ("counted rows", format_counted_rows):
-        submission = Program("submission", [options.judge_python, "-c", source], serialize(rows))
-        baseline = Program("Python", options.python, format_array(rows), name == "array")
-        yield f"minimal submission, 9,999 x 5, {name}", [submission, baseline]
+    judge_command = [options.judge_python, "-c", subprocess.check_output(command, text=True)]
+    for shape, rows in [
+        ("9,999 x 5", generate_rows(9999, 5, 2)),
+        ("9,999 x 5, quoted labels", quote_labels(generate_rows(9999, 5, 2))),
+        ("9,999 x 20", generate_rows(9999, 20, 2)),
+        ("9,999 x 5, integers below 9,999", generate_rows(9999, 5, 9999)),
+    ]:
+        for name, serialize in ("array", format_array), ("counted rows", format_counted_rows):
+            submission = Program("submission", judge_command, serialize(rows))
+            baseline = Program("Python", options.python, format_array(rows), name == "array")
+            yield f"minimal submission, {shape}, {name}", [submission, baseline]
 
 
 def iter_table_cases(options):

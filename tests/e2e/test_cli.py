@@ -9,9 +9,10 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from threading import Timer
+from unittest.mock import patch
 
 import pytest
-from support.runners import COMMAND, PROJECT_ROOT, TIMEOUT_SECONDS, run_cli
+from support.runners import COMMAND, PROJECT_ROOT, TIMEOUT_SECONDS, get_error, run_cli
 from support.serializers import format_array
 
 import solve
@@ -62,12 +63,21 @@ def test_input_format_selects_defaults(text, arguments, output):
     assert run_cli(text, *arguments) == (0, output + "\n", "")
 
 
-@pytest.mark.parametrize("text", [ARRAY_INPUT, COUNTED_INPUT])
-def test_judge_input_imports_no_slow_module(text):
+@pytest.mark.parametrize(
+    "text, needed_modules", [(ARRAY_INPUT, set()), (COUNTED_INPUT, {"fractions", "re"})]
+)
+def test_judge_input_imports_only_needed_modules(text, needed_modules):
     status, _, log = run_cli(text, command=[sys.executable, "-S", "-X", "importtime", COMMAND[1]])
     loaded = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert status == 0 and "collections" in loaded
-    assert not loaded & {"argparse", "re", "typing", "csv", "ast", "json"}
+    assert (
+        loaded & {"argparse", "re", "fractions", "typing", "csv", "ast", "json"} <= needed_modules
+    )
+
+
+def test_memory_error_gives_one_error():
+    with patch.object(solve, "parse_input", side_effect=MemoryError):
+        assert get_error(ARRAY_INPUT).startswith("out of memory")
 
 
 def test_numeral_keeps_5000_digits():

@@ -1,6 +1,6 @@
 """The programs that --submission prints, as a judge runs them.
 
-SUBMISSION_PYTHONS may list more interpreters, separated as in PATH. CI lists 3.6 and 3.9.
+SUBMISSION_PYTHONS may list more interpreters, separated as in PATH. CI adds those of judges.
 """
 
 import ast
@@ -11,6 +11,7 @@ import sys
 from random import Random
 
 import pytest
+from support.datasets import EXACT_JUDGE_CASES
 from support.runners import (
     COMMAND,
     PROJECT_ROOT,
@@ -30,6 +31,8 @@ PYTHONS = [sys.executable, *filter(None, os.getenv("SUBMISSION_PYTHONS", "").spl
 SOURCE = (PROJECT_ROOT / "solve.py").read_text("utf-8")
 
 for_each_variant = pytest.mark.parametrize("variant", ["minimal", "full"])
+
+BATCH_CODE = "import json\nfor text in json.loads(input()): print(solve_judge_input(text))"
 
 STUMP_CODE = """
 import json
@@ -83,9 +86,10 @@ OTHER_PROBLEMS = {
 def run_program(request, tmp_path):
     """Return a function that runs source code in one interpreter, with warnings as errors."""
 
-    def run_source(source, input_text=""):
+    def run_source(source, input_text="", env=None):
         (tmp_path / "main.py").write_text(source)
-        return run_cli(input_text, command=[request.param, "-W", "error", tmp_path / "main.py"])
+        command = [request.param, "-W", "error", tmp_path / "main.py"]
+        return run_cli(input_text, command=command, env=env)
 
     return run_source
 
@@ -99,6 +103,48 @@ def test_submission_answers_sample(run_program, variant, name):
 
 
 @for_each_variant
+@pytest.mark.parametrize(
+    "input_text, expected",
+    [
+        ("\ufeff3\n晴 热 否\n晴 冷 是\n雨 冷 是\n", "1 0.92\n"),
+        ("\ufeff[[晴, '热', 否], [晴, '冷', 是], [雨, '冷', 是]]", "1\n"),
+    ],
+    ids=["counted rows", "array"],
+)
+def test_submission_reads_bom_and_chinese_in_c_locale(run_program, variant, input_text, expected):
+    assert run_program(get_submission_source(variant), input_text, env={}) == (0, expected, "")
+
+
+@pytest.mark.parametrize("env", [{}, {"LC_ALL": "C.UTF-8"}], ids=["C", "UTF-8"])
+def test_submission_raises_value_error_for_invalid_chinese_input(run_program, env):
+    user_code = """
+word = input()
+for length in range(1, 50):
+    text = word * length
+    for call in (
+        lambda: solve_judge_input(text),
+        lambda: solve_judge_input("[[" + text),
+        lambda: solve_judge_input("1\\n" + text),
+        lambda: solve_judge_input("9\\n" + text),
+        lambda: grow([[0, 1]], by=text),
+    ):
+        try:
+            print(call())
+        except ValueError:
+            print("ValueError")
+"""
+    result = run_program(replace_last_line(user_code), "晴é", env=env)
+    assert result == (0, "ValueError\n" * 49 * 5, "")
+
+
+@for_each_variant
+def test_submission_is_exact(run_program, variant):
+    texts, expected_lines = zip(*EXACT_JUDGE_CASES.values())
+    source = replace_last_line(BATCH_CODE, variant)
+    assert run_program(source, json.dumps(texts)) == (0, "\n".join([*expected_lines, ""]), "")
+
+
+@for_each_variant
 def test_submission_matches_command_line_on_random_input(run_program, variant):
     # Hypothesis would start a process per example. One process takes all these inputs.
     rng = Random(0)
@@ -108,9 +154,8 @@ def test_submission_matches_command_line_on_random_input(run_program, variant):
         row_count, column_count = rng.choice([1, 2, 3, 5, 8, 13, 150]), rng.randint(2, 6)
         columns = [rng.choices(rng.choice(domains), k=row_count) for _ in range(column_count)]
         texts.append(serialize(transpose_columns(columns)))
-    user_code = "import json\nfor text in json.loads(input()): print(solve_judge_input(text))"
     expected = "".join(get_stdout(text) + "\n" for text in texts)
-    source = replace_last_line(user_code, variant)
+    source = replace_last_line(BATCH_CODE, variant)
     assert run_program(source, json.dumps(texts)) == (0, expected, "")
 
 
@@ -152,7 +197,7 @@ def test_submission_defines_only_public_globals(run_program):
     assert run_program(replace_last_line(user_code)).stdout.split() == sorted(solve.__all__)
 
 
-@pytest.mark.parametrize("variant, max_bytes", [("minimal", 10_000), ("full", 50_000)])
+@pytest.mark.parametrize("variant, max_bytes", [("minimal", 6000), ("full", 50_000)])
 def test_submission_is_ascii_and_within_size_limit(variant, max_bytes):
     source = get_submission_source(variant)
     assert source.isascii() and len(source.replace("\n", "\r\n")) <= max_bytes
@@ -160,7 +205,7 @@ def test_submission_is_ascii_and_within_size_limit(variant, max_bytes):
 
 def test_minimal_submission_is_short_and_unwrapped():
     lines = get_submission_source("minimal").splitlines()
-    assert len(lines) <= 230 and "def solve_judge_input(text):" in lines
+    assert len(lines) <= 130 and "def solve_judge_input(text):" in lines
 
 
 @for_each_variant
@@ -173,7 +218,13 @@ def test_submission_keeps_names_and_docstrings(variant):
         }
 
     docstrings = collect_docstrings(get_submission_source(variant))
-    assert "Scores" in dict(docstrings) and docstrings <= collect_docstrings(SOURCE)
+    assert dict(docstrings)["compute_gain"] and docstrings <= collect_docstrings(SOURCE)
+
+
+@for_each_variant
+def test_submission_is_unchanged_by_optimization_flag(variant):
+    result = run_cli("", "--submission", variant, command=[COMMAND[0], "-OO", COMMAND[1]])
+    assert result.stdout == get_submission_source(variant)
 
 
 def test_submission_defaults_to_full():

@@ -111,7 +111,9 @@ def parse_rows(text):
 
 @cache
 def get_submission_source(variant="full"):
-    return run_cli("", "--submission", variant).stdout
+    status, source, stderr = run_cli("", "--submission", variant)
+    assert (status, stderr) == (0, "") and "def solve_judge_input" in source
+    return source
 
 
 def replace_last_line(user_code, variant="full"):

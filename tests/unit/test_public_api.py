@@ -55,6 +55,17 @@ def test_difference_of_scores_rounds_as_true_value():
     assert halfway_count > 10
 
 
+@pytest.mark.parametrize("missing_labels", ["", "aab", "abbbbbb"])
+def test_gini_of_threshold_is_exact_fraction(missing_labels):
+    """A halfway value, such as 15/32 at 4 decimals, would round down after any rounding error."""
+    for labels in map("".join, product("ab", repeat=8)):
+        column = [*range(8), *"?" * len(missing_labels)]
+        for threshold, score in solve.score_thresholds(column, labels + missing_labels, "gini"):
+            sides = [value if value == "?" else value <= threshold for value in column]
+            expected = solve.scores(sides, labels + missing_labels).gini
+            assert solve.rounded(score, 99) == solve.rounded(expected, 99)
+
+
 def test_rounded_accepts_mean_of_scores():
     assert solve.rounded(statistics.mean([solve.gini("ab"), solve.gini("abcd")]), 2) == "0.63"
 
@@ -171,7 +182,7 @@ INVALID_ARGUMENT_CASES = {
     "string for number": (solve.predict, [NUMERIC_TREE, ["9", 0]], "row[0]", "'9'"),
     "string in unused feature": (solve.predict, [NUMERIC_TREE, [9, "0"]], "row[1]", "'0'"),
     "number for string": (solve.predict, [STRING_TREE, [7]], "row[0]", "7"),
-    "bytes": (solve.solve_judge_input, [b"[[0,1]]"], "text", "b'[[0,1]]'"),
+    "bytes": (solve.solve_judge_input, [b"[[0,1]]"], "text", "'bytes'"),
 }
 
 

@@ -77,6 +77,17 @@ def test_accuracy_counts_only_labeled_rows(write_query_file):
     assert (stdout, stderr.splitlines()[-1]) == ("y\nn\nn\nn\n", "accuracy: 2 of 3 (0.67)")
 
 
+def test_accuracy_ignores_digits_option(write_query_file):
+    path = write_query_file("7,loam,190,y\n8,loam,100,y\n9,clay,100,n\n")
+    assert "2 of 3 (0.67)" in run_in_process(TRAINING_CSV, predict=path, digits=4).stderr
+
+
+def test_parser_warning_names_query_file(write_query_file):
+    path = write_query_file("soil,water\nloam,190\nsoil,water\nloam,100\n")
+    [warning] = run_in_process(TRAINING_CSV, predict=path, ignore="id").warnings
+    assert warning.startswith(f"warning: {path}: line 3: ")
+
+
 def test_label_name_in_other_case_gives_accuracy(write_query_file):
     path = write_query_file("soil,water,OK\nloam,190,y\n")
     assert "accuracy: 1 of 1" in run_in_process(TRAINING_CSV, predict=path).stderr
