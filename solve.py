@@ -230,7 +230,7 @@ MIN_SAMPLE_SIZE: Final = 64
 MIDPOINT_CONTEXT: Final = Context(prec=1000, Emin=-1000, Emax=1000, traps=[Inexact])
 RELIABLE_FLOAT_DIGITS: Final = 15
 FIXED_POINT_LN_2: Final = compute_log(2)
-SCORE_DIGITS: Final = 80  # compute_log is accurate to more than these
+SCORE_DIGITS: Final = 80  # rounding to this many digits removes the error of fixed-point totals
 RANK_SCALE: Final[int] = 10**SCORE_DIGITS
 
 # ---- Scores ----
@@ -273,11 +273,6 @@ def compute_weighted_gini(pair_counts: PairCounts) -> Fraction:
     return Fraction(weighted_sum, sum(pair_counts.values()))
 
 
-def round_quotient(numerator: int, denominator: int) -> int:
-    """Return the nearest integer to `numerator` / `denominator`."""
-    return (numerator + denominator // 2) // denominator
-
-
 class ExactScore(float):
     """A float that also keeps its exact value, as `fraction`."""
 
@@ -294,11 +289,11 @@ def create_score(fraction: Fraction) -> ExactScore:
 class SplitScores:
     """The scores of a feature, and how the feature is split:
 
-    multiway    a branch for each value; `threshold` is None
+    multiway    a branch for each value
     threshold   LEFT for `<= threshold`, RIGHT for `> threshold`, and a branch for any string
     category    LEFT for `= threshold`, RIGHT for `!= threshold`
 
-    A feature with too few values for a split in two has no threshold, and a branch for each value.
+    The last two are binary splits, unless the feature has too few values: then each gets a branch.
     If that is only one branch, the split is degenerate, and is never selected over another.
     """
 
@@ -310,7 +305,9 @@ class SplitScores:
         self.label_counts: Final = count_labels(pair_counts)
         self.branches: Final = count_labels_by_branch(pair_counts)
         self.is_constant: Final = len(self.branches) == 1
-        self.is_degenerate: Final = split_type != "multiway" and self.is_constant
+        self.is_binary: Final = threshold is not None
+        has_too_few_values = split_type != "multiway" and not self.is_binary
+        self.is_degenerate: Final = has_too_few_values and self.is_constant
         total_conditional = sum(map(compute_total_entropy, self.branches))
         self.total_gain: Final = compute_total_entropy(self.label_counts) - total_conditional
 
@@ -360,8 +357,19 @@ class SplitScores:
             total_split = compute_total_entropy(list(map(sum, self.branches)))
             return self.total_gain * RANK_SCALE // total_split
         total = compute_total_gini(self.label_counts) - sum(map(compute_total_gini, self.branches))
-        # Each branch's total is rounded down. Dropping the last digits makes ties equal again.
-        return round_quotient(total * RANK_SCALE, FIXED_POINT_LN_2)
+        # Each branch's total is rounded down, so ties are equal only at SCORE_DIGITS decimals.
+        return (total * RANK_SCALE + FIXED_POINT_LN_2 // 2) // FIXED_POINT_LN_2
+
+    def assign_branches(self, column: Column) -> Column:
+        """Return the branch of each value in `column`: LEFT, RIGHT, or the value itself."""
+        if not self.is_binary:
+            return column
+        if self.split_type == "category":
+            return [LEFT if value == self.threshold else RIGHT for value in column]
+        return [
+            value if isinstance(value, str) else (LEFT if value <= self.threshold else RIGHT)
+            for value in column
+        ]
 
     def __repr__(self) -> str:
         return str({name: getattr(self, name) for name in (*SCORE_FIELDS, "threshold")})
@@ -411,18 +419,6 @@ def infer_split_type(values: Column, branch_mode: BranchMode) -> SplitType:
     if len(strings) < len(values) and len(set(strings)) <= 1:
         return "threshold"
     return "category" if branch_mode == "binary" else "multiway"
-
-
-def assign_branches(column: Column, split_type: SplitType, threshold: Any) -> Column:
-    """Return the branch of each value in `column`: LEFT, RIGHT, or the value itself."""
-    if threshold is None:
-        return column
-    if split_type == "category":
-        return [LEFT if value == threshold else RIGHT for value in column]
-    return [
-        value if isinstance(value, str) else (LEFT if value <= threshold else RIGHT)
-        for value in column
-    ]
 
 
 def convert_to_decimal(number: Numeric) -> Decimal:
@@ -584,16 +580,12 @@ def score_split_candidates(
     candidates = iter_split_candidates(groups, count_group_labels(groups), split_type, criterion)
     for impurity, start, stop, left_size in candidates:
         impurity += missing_impurity
-        right_size = len(column) - left_size - missing_size
-        if criterion == "gain":
-            score = Fraction(total_entropy - impurity, len(column) * FIXED_POINT_LN_2)
-        elif criterion == "ratio":
-            total_split = compute_total_entropy([left_size, right_size, missing_size])
-            score = Fraction(total_entropy - impurity, total_split)
-        else:  # the total was rounded down, but n * Gini is a fraction with a known denominator
-            denominator = left_size * right_size * max(missing_size, 1)
-            numerator = round_quotient(impurity * denominator, FIXED_POINT_LN_2)
-            score = Fraction(numerator, len(column) * denominator)
+        total = impurity if criterion == "gini" else total_entropy - impurity
+        if criterion == "ratio":
+            branch_sizes = left_size, len(column) - left_size - missing_size, missing_size
+            score = Fraction(total, compute_total_entropy(branch_sizes))
+        else:
+            score = Fraction(total, len(column) * FIXED_POINT_LN_2)
         yield compute_threshold(groups, start, stop, split_type), create_score(score)
 
 
@@ -627,43 +619,40 @@ class Node:
             for index, split_type in self.split_types.items()
         }
 
-    def create_children(self, feature_index: int, split_scores: SplitScores) -> dict[Value, Node]:
-        """Return a new leaf for each branch of a split, in sort order."""
-        split_types = dict(self.split_types)
-        if split_scores.threshold is None:  # the feature is constant in every branch
-            del split_types[feature_index]
-        column = [row[feature_index] for row in self.rows]
-        branches = assign_branches(column, split_scores.split_type, split_scores.threshold)
+    def partition_rows(self, feature_index: int, split: SplitScores) -> dict[Value, list[Row]]:
+        """Return the rows in each branch of a `split` of one feature, in sort order."""
+        branches = split.assign_branches([row[feature_index] for row in self.rows])
         rows_by_branch = defaultdict(list)
         for branch, row in zip(branches, self.rows):
             rows_by_branch[branch].append(row)
-        return {
-            branch: Node(rows_by_branch[branch], split_types, self.depth + 1)
-            for branch in sorted(rows_by_branch, key=get_sort_key)
-        }
+        return {each: rows_by_branch[each] for each in sorted(rows_by_branch, key=get_sort_key)}
 
     def add_children(
         self, criterion: Criterion, max_depth: int | None, allows_zero_gain: bool = False
-    ) -> None:
-        """Split this leaf on its best feature, unless it is pure, at `max_depth` or has no gain."""
+    ) -> dict[int, SplitScores]:
+        """Split this leaf on its best feature, unless it is pure, at `max_depth` or has no gain.
+
+        Return the scores of the features if they were computed. The node keeps only the best.
+        """
         if len(self.counts) == 1 or self.depth == max_depth:
-            return
-        feature_scores = {
-            index: split_scores
-            for index, split_scores in self.score_features(criterion).items()
-            if not split_scores.is_degenerate
-        }
-        has_gain = any(split_scores.total_gain for split_scores in feature_scores.values())
-        if feature_scores and (has_gain or allows_zero_gain):
-            self.feature = select_best_feature(feature_scores, criterion)
-            self.split = feature_scores[self.feature]
-            self.children = self.create_children(self.feature, self.split)
+            return {}
+        feature_scores = self.score_features(criterion)
+        usable = {index: each for index, each in feature_scores.items() if not each.is_degenerate}
+        if any(allows_zero_gain or split_scores.total_gain for split_scores in usable.values()):
+            self.feature = select_best_feature(usable, criterion)
+            self.split = usable[self.feature]
+            split_types = dict(self.split_types)
+            if not self.split.is_binary:  # the feature is constant in every branch
+                del split_types[self.feature]
+            for branch, rows in self.partition_rows(self.feature, self.split).items():
+                self.children[branch] = Node(rows, split_types, self.depth + 1)
+        return feature_scores
 
     def find_child(self, row: Row) -> Node | None:
         """Return the child that `row` belongs to, or None if its value has no branch here."""
         if not self.children:
             return None
-        [branch] = assign_branches([row[self.feature]], self.split.split_type, self.split.threshold)
+        [branch] = self.split.assign_branches([row[self.feature]])
         return self.children.get(branch)
 
     def __repr__(self) -> str:
@@ -1323,7 +1312,7 @@ LABEL_LIST_PATTERN: Final = r"""(?ix)
       | :\ {0,99} \[ )                              # y: [
 """
 FLAT_LIST_OR_OBJECT_PATTERN: Final = r"""(?mx)
-    \s* (?: \w+ \ * = \ * )?                        # data =
+    \s* (?: \w+ \ * = \ *+ )?                       # data =
     (?: [\[\s]* \{ \s* ['"]                         # JSON objects: [{"a": 1
       | [\[({] [^])}\n,]* , .* [])}] ,? \ * $       # a flat list on one line: [0, 1, 0]
       | \[ [^])\n]* $ )                             # an unclosed list, unlike the cell [0-5)
@@ -1526,6 +1515,10 @@ def iter_csv_records(lines: list[str], delimiter: str, quote: str) -> Iterator[R
 
 # ---- Rows: titles, the count line and the header ----
 
+type HeaderOutcome = Literal["header", "probable header", "probable data", "data"]
+
+HEADER_OUTCOMES: Final = ("header", "probable header")
+
 
 def parse_count_line(cells: Cells) -> list[int]:
     """Return [n] or [n, m] if `cells` could be a count line, and otherwise an empty list."""
@@ -1549,13 +1542,8 @@ def pad_header(records: list[Record], column_count: int) -> list[Record]:
 
 def collect_header_votes(records: list[Record]) -> list[bool]:
     """Return a vote for each column with evidence: True if the first of `records` has its name."""
-    rows = get_sample_rows(records)
-    first_words = " ".join(rows[0]).split()
-    if first_words == list(map(str, range(len(first_words)))):
-        # pandas' default names are 0,1,2 and so on, but 0,1 is also a common row.
-        return [True, False, len(first_words) > 2]
     votes = []
-    for column in zip(*rows):
+    for column in zip(*get_sample_rows(records)):
         first, *others = map(str.strip, column)
         if not first:
             continue
@@ -1567,27 +1555,40 @@ def collect_header_votes(records: list[Record]) -> list[bool]:
     return votes
 
 
-def has_header_majority(records: list[Record]) -> bool:
-    """Return whether most votes say that the first of `records` is a header, or none is cast."""
+def infer_header_outcome(records: list[Record]) -> HeaderOutcome:
+    """Return what the first of `records` is. It is certain only if the vote is unanimous."""
+    first_words = " ".join(records[0][1]).split()
+    if first_words == list(map(str, range(len(first_words)))):
+        # pandas' default names are 0,1,2 and so on, but 0,1 is also a common row.
+        return "probable header" if len(first_words) > 2 else "probable data"
     votes = collect_header_votes(records)
-    return all(votes) or 2 * sum(votes) > len(votes)
+    if len(set(votes)) == 1:
+        return "header" if votes[0] else "data"
+    return "probable header" if not votes or 2 * sum(votes) > len(votes) else "probable data"
+
+
+def has_header_majority(records: list[Record]) -> bool:
+    """Return whether the first of `records` is certainly or probably a header."""
+    return infer_header_outcome(records) in HEADER_OUTCOMES
 
 
 def detect_header(records: list[Record], warnings: list[str]) -> bool:
-    """Return whether the first of `records` is a header. Warn unless the vote is unanimous."""
-    # In concatenated files the header recurs, which would make it look like data. So leave out its
+    """Return whether the first of `records` is a header. Warn unless that is certain."""
+    (line_number, first_cells), *others = records[:SAMPLE_ROW_COUNT]
+    outcome = infer_header_outcome(records)
+    # In concatenated files the header recurs, which makes it look like data. So leave out any
     # copies, if it then wins the vote and the other rows have at least 2 distinct labels.
-    others = [record for record in records[:SAMPLE_ROW_COUNT] if record[1] != records[0][1]]
-    labels = {cells[get_trimmed_width(cells) - 1] for _, cells in others}
-    if len(labels) >= 2 and has_header_majority([records[0], *others]):
-        records = [records[0], *others]
-    is_header = has_header_majority(records)
-    if len(set(collect_header_votes(records))) != 1:
-        message = "parsed as data; if it is a header, use --header yes"
-        if is_header:
-            message = "parsed as a header; if it is data, use --header no"
-        warnings.append(f"line {records[0][0]}: {message}")
-    return is_header
+    non_copies = [record for record in others if record[1] != first_cells]
+    labels = {cells[get_trimmed_width(cells) - 1] for _, cells in non_copies}
+    if len(non_copies) < len(others) and len(labels) >= 2:
+        outcome_without_copies = infer_header_outcome([records[0], *non_copies])
+        if outcome_without_copies in HEADER_OUTCOMES:
+            outcome = outcome_without_copies
+    if outcome == "probable header":
+        warnings.append(f"line {line_number}: parsed as a header; if it is data, use --header no")
+    if outcome == "probable data":
+        warnings.append(f"line {line_number}: parsed as data; if it is a header, use --header yes")
+    return outcome in HEADER_OUTCOMES
 
 
 def has_correct_count(records: list[Record]) -> bool:
@@ -1643,6 +1644,8 @@ def count_titles(records: list[Record], delimiter: str, has_header: bool | None)
 
 
 # ---- Rows: counted rows and tables ----
+
+type RowIndexKind = Literal["printed", "certain", "probable"]
 
 
 def parse_delimited_text(text: str, has_header: bool | None, warnings: list[str]) -> Table:
@@ -1723,33 +1726,49 @@ def parse_table_rows(
     if has_header is None:
         has_header = detect_header(records, warnings)
     table = build_table(records, "table", delimiter, has_header, warnings, column_count)
+    table = drop_empty_columns(table, records[0][1])
+    row_index = detect_row_index(table, is_indented) if has_header else None
+    if has_header or is_short:
+        lacks_index_name = row_index == "printed" or (row_index and is_short)
+        name_count = column_count - 1 if lacks_index_name else column_count
+        validate_width("table", line_number, get_trimmed_width(first_cells), name_count)
+    if row_index == "probable" and is_short:
+        warnings.append(
+            f"line {line_number}: the header is one cell short, so the first column is"
+            " skipped as a row index; if it is a feature, add its name"
+        )
+    return select_columns(table, range(1, len(table.columns))) if row_index else table
+
+
+def drop_empty_columns(table: Table, first_cells: Cells) -> Table:
+    """Return `table` without the columns that are empty in `first_cells`, and have no value."""
     indices = [
         index
-        for index, (first_cell, cells) in enumerate(zip(records[0][1], table.columns))
+        for index, (first_cell, cells) in enumerate(zip(first_cells, table.columns))
         if first_cell or not MISSING_VALUE_SPELLINGS.issuperset(map(str.strip, cells))
     ]
-    # print() indents the header past a row index. to_csv() and R leave the index unnamed.
-    is_unnamed = has_header and not table.header[indices[0]]
-    if is_unnamed or (has_header and is_indented):
-        [values] = parse_columns(select_columns(table, indices[:1])).columns
-        is_unique = len(set(values)) == len(values)
-        has_row_numbers = values[:3] in ([0, 1, 2], [1, 2, 3])
-        is_printed = is_indented and all(isinstance(value, int) for value in values)
-        if is_printed or (is_unnamed and (is_unique or has_row_numbers)):
-            del indices[0]
-            if is_printed or is_short:
-                column_count -= 1
-            if is_short and not is_indented and not (is_unique and has_row_numbers):
-                warnings.append(
-                    f"line {line_number}: the header is one cell short, so the first column is"
-                    " skipped as a row index; if it is a feature, add its name"
-                )
-    if has_header or is_short:
-        validate_width("table", line_number, get_trimmed_width(first_cells), column_count)
     return select_columns(table, indices)
 
 
-def select_columns(table: Table, indices: list[int]) -> Table:
+def detect_row_index(table: Table, is_indented: bool) -> RowIndexKind | None:
+    """Return which kind of row index the first column is, or None if it is a feature.
+
+    print() indents the header past an index of integers. to_csv() and R leave the index unnamed.
+    """
+    is_unnamed = not table.header[0]
+    if not is_unnamed and not is_indented:
+        return None
+    [values] = parse_columns(select_columns(table, [0])).columns
+    if is_indented and all(isinstance(value, int) for value in values):
+        return "printed"
+    is_unique = len(set(values)) == len(values)
+    has_row_numbers = values[:3] in ([0, 1, 2], [1, 2, 3])
+    if is_unnamed and (is_unique or has_row_numbers):
+        return "certain" if is_indented or (is_unique and has_row_numbers) else "probable"
+    return None
+
+
+def select_columns(table: Table, indices: Sequence[int]) -> Table:
     """Return a table with only the columns of `table` at `indices`."""
     header = [table.header[index] for index in indices] if table.header else []
     return table.replace(columns=[table.columns[index] for index in indices], header=header)
@@ -2405,6 +2424,8 @@ def check_judge_input(dataset: Dataset) -> Iterator[Finding]:
 
 # ==== 7. Rendering ====
 
+type TreePath = list[tuple[str, str]]  # the edges from the root: [("Wind", "= Weak")]
+
 # The heading of each score that the table and the steps show, by field.
 SCORE_HEADINGS: Final = frozendict(
     conditional="H(D|A)", gain="gain", split="split", ratio="ratio", gini="gini"
@@ -2439,9 +2460,7 @@ def render_output(dataset: Dataset, messages: list[str]) -> Iterable[str]:
 
 
 def format_threshold(split_type: SplitType, threshold: Any) -> str:
-    """Return the t of `<= t` without trailing zeros, the v of `= v`, or an empty string."""
-    if threshold is None:
-        return ""
+    """Return the t of `<= t` without trailing zeros, or the v of `= v`."""
     if split_type == "category":
         return str(threshold)
     return f"{MIDPOINT_CONTEXT.normalize(convert_to_decimal(threshold)):f}"
@@ -2449,7 +2468,7 @@ def format_threshold(split_type: SplitType, threshold: Any) -> str:
 
 def format_condition(split_scores: SplitScores, branch: Value) -> str:
     """Return the condition that leads to `branch`, such as `= Sunny` or `<= 77.5`."""
-    if split_scores.threshold is None or isinstance(branch, str):
+    if not split_scores.is_binary or isinstance(branch, str):
         return f"= {branch!s}"
     left, right = ("=", "!=") if split_scores.split_type == "category" else ("<=", ">")
     threshold = format_threshold(split_scores.split_type, split_scores.threshold)
@@ -2504,13 +2523,13 @@ def format_best_feature(dataset: Dataset) -> str:
         template = templates.get(dataset.output_format, "{index} {" + dataset.criterion + "}")
     feature_scores = score_features(dataset)
     best_index = select_best_feature(feature_scores, dataset.criterion)
-    best_scores = feature_scores[best_index]
+    best = feature_scores[best_index]
     fields = [field for field in SCORE_FIELDS if field in template]  # the others would cost time
     return template.format(
         index=best_index,
         name=dataset.column_names[best_index],
-        threshold=format_threshold(best_scores.split_type, best_scores.threshold),
-        **{field: rounded(getattr(best_scores, field), dataset.digits) for field in fields},
+        threshold=format_threshold(best.split_type, best.threshold) if best.is_binary else "",
+        **{field: rounded(getattr(best, field), dataset.digits) for field in fields},
     )
 
 
@@ -2536,7 +2555,7 @@ def render_table(dataset: Dataset) -> Iterator[str]:
     rows = [["index", "name", "values", *SCORE_HEADINGS.values(), ""]]
     for feature, split_scores, rank in zip(dataset.features, feature_scores.values(), ranks):
         name = feature.name
-        if split_scores.threshold is not None:
+        if split_scores.is_binary:
             name += " " + format_condition(split_scores, LEFT)
         numbers = [rounded(getattr(split_scores, field), digits) for field in SCORE_HEADINGS]
         bar = "#" * int(MAX_BAR_LENGTH * rank / best_rank + 0.5)
@@ -2562,41 +2581,43 @@ def get_display_width(text: str) -> int:
     )
 
 
-def iter_tree_nodes(dataset: Dataset) -> Iterator[tuple[Node, list[tuple[str, str]]]]:
-    """Grow the tree, and yield each node in preorder with its path: [("Wind", "= Weak")].
+def iter_tree_nodes(dataset: Dataset) -> Iterator[tuple[Node, TreePath, dict[int, SplitScores]]]:
+    """Grow the tree, and yield each node in preorder with its path and any features' scores.
 
     No visited node is kept, so a tree as deep as it has rows needs only linear memory.
     """
-    path: list[tuple[str, str]] = []
+    path: TreePath = []
     pending_nodes = [(create_dataset_root(dataset), ("", ""))]
     while pending_nodes:
         node, edge = pending_nodes.pop()
-        node.add_children(dataset.criterion, dataset.options.max_depth)
+        feature_scores = node.add_children(dataset.criterion, dataset.options.max_depth)
         for branch, child in reversed(node.children.items()):
             name = dataset.column_names[node.feature]
             pending_nodes.append((child, (name, format_condition(node.split, branch))))
         path[node.depth :] = [edge]
-        yield node, path[1:]  # the root has no edge
+        yield node, path[1:], feature_scores  # the root has no edge
 
 
-def format_node_summary(node: Node, digits: int) -> str:
-    """Return the label counts, the entropy and the Gini index of `node`."""
+def format_impurity(rows: Sequence[Row], digits: int) -> str:
+    """Return the label counts, the entropy and the Gini index of `rows`."""
+    counts = Counter([row[-1] for row in rows])
     return (
-        f"{format_label_counts(node.counts)}; H = {rounded(entropy(node.counts), digits)},"
-        f" Gini = {rounded(gini(node.counts), digits)}"
+        f"{format_label_counts(counts)}; H = {rounded(entropy(counts), digits)},"
+        f" Gini = {rounded(gini(counts), digits)}"
     )
 
 
 def render_steps(dataset: Dataset) -> Iterator[str]:
     """Yield the calculation for the root, and for each other node that splits."""
     digits = dataset.digits
-    for node, path in iter_tree_nodes(dataset):
+    for node, path, feature_scores in iter_tree_nodes(dataset):
         if path and not node.children:
             continue
         if path:
             yield ""
-        yield f"{', '.join(map(' '.join, path)) or 'All rows'}: {format_node_summary(node, digits)}"
-        feature_scores = node.score_features(dataset.criterion)
+        heading = ", ".join(map(" ".join, path)) or "All rows"
+        yield f"{heading}: {format_impurity(node.rows, digits)}"
+        feature_scores = feature_scores or node.score_features(dataset.criterion)  # a leaf as root
         annotations = annotate_best(feature_scores, dataset.criterion)
         for index, split_scores in feature_scores.items():
             items = [
@@ -2606,10 +2627,10 @@ def render_steps(dataset: Dataset) -> Iterator[str]:
             if index in annotations:
                 items.append(annotations[index])
             yield f"  {dataset.column_names[index]}: {', '.join(items)}"
-            for branch, child in node.create_children(index, split_scores).items():
+            for branch, rows in node.partition_rows(index, split_scores).items():
                 condition = format_condition(split_scores, branch)
-                yield f"    {condition}: {format_node_summary(child, digits)}"
-            if split_scores.threshold is not None:
+                yield f"    {condition}: {format_impurity(rows, digits)}"
+            if split_scores.is_binary:
                 yield from render_split_candidates(dataset, node, index)
 
 
@@ -2630,7 +2651,7 @@ def render_split_candidates(dataset: Dataset, node: Node, feature_index: int) ->
 
 def render_tree(dataset: Dataset) -> Iterator[str]:
     """Yield a line for each branch. A leaf is `yes (7)`, or `yes (7/2)` if 2 are misclassified."""
-    for node, path in iter_tree_nodes(dataset):
+    for node, path, _ in iter_tree_nodes(dataset):
         parts = ["|  " * (len(path) - 1) + " ".join(path[-1])] if path else []
         if not node.children:
             error_count = len(node.rows) - node.counts[node.label]
@@ -2649,7 +2670,7 @@ def render_mermaid(dataset: Dataset, messages: list[str]) -> list[str]:
     """Return the tree as a Mermaid graph, with a line for each node and the edge into it."""
     lines = ["graph TD"]
     ids_by_depth = {}
-    for node_id, (node, path) in enumerate(iter_tree_nodes(dataset)):
+    for node_id, (node, path, _) in enumerate(iter_tree_nodes(dataset)):
         ids_by_depth[node.depth], edge = node_id, ""
         if path:
             _, condition = path[-1]

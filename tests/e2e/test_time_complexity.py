@@ -7,6 +7,7 @@ REPEAT_COUNT = 1_000_000
 
 PATHOLOGICAL_INPUTS = {
     "flat array unclosed": ("[" + "0,1," * REPEAT_COUNT, 2),
+    "spaces after name": ("a=" + " " * REPEAT_COUNT + "x", 2),
     "spaces after dtype": ("array([[0, 1]], dtype=int" + " " * REPEAT_COUNT, 2),
     "escaped quotes beside np.int64": ("[[np.int64(1), " + "\\'" * REPEAT_COUNT + "]]", 2),
     "padded numerals": (format_array([[f"' {n}'", n % 2] for n in range(REPEAT_COUNT // 5)]), 0),

@@ -63,6 +63,20 @@ def test_prediction_splits_only_nodes_that_query_reaches():
     assert spy.call_count == 3  # two features at the root, and one in one of its four children
 
 
+def test_steps_score_each_node_once():
+    rows = [[number // 2, number % 2, number] for number in range(4)]
+    with patch.object(solve, "find_best_split", wraps=solve.find_best_split) as spy:
+        get_stdout(format_array(rows), show="steps")
+    assert spy.call_count == 4  # two features at the root, and one in each of its two children
+
+
+def test_steps_create_no_nodes_for_other_features():
+    """A node lists the remaining features, so nodes for each feature would take quadratic time."""
+    with patch.object(solve, "Node", wraps=solve.Node) as spy:
+        get_stdout(format_array([[0] * 50, [1] * 50]), show="steps")
+    assert spy.call_count == 3
+
+
 def test_zero_queries_give_empty_output():
     assert run_cli("1 2\n0 0 1\n0\n") == (0, "", "")
 
@@ -75,7 +89,7 @@ def test_cli_releases_visited_nodes(show):
     def count_and_add_children(node, *arguments):
         live_nodes.add(node)
         live_counts.append(len(live_nodes))
-        add_children(node, *arguments)
+        return add_children(node, *arguments)
 
     text = format_rows_with_queries([[value, value] for value in range(40)], [[39]])
     with patch.object(solve.Node, "add_children", count_and_add_children):
