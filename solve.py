@@ -76,7 +76,7 @@ def compute_entropy(counts: Collection[int]) -> Fraction:
 def compute_conditional_entropy(pair_counts: PairCounts) -> Fraction:
     """Return H(D|A) = sum(|Dv| * H(Dv)) / |D|. A branch Dv with one label adds 0.
 
-    `pair_counts` counts the rows D by (value of feature A, label). Dv has those of value v.
+    `pair_counts` counts the rows D by (value of feature A, label). Dv is the rows where A = v.
     """
     branches = count_labels_by_branch(pair_counts)
     total = sum(sum(counts) * compute_entropy(counts) for counts in branches if len(counts) > 1)
@@ -89,9 +89,9 @@ def compute_gain(pair_counts: PairCounts) -> Fraction:
 
 
 def compute_gain_ratio(pair_counts: PairCounts) -> Fraction:
-    """Return gain / H(A), where H(A) is the entropy of two or more branch sizes."""
-    branch_sizes = [sum(counts) for counts in count_labels_by_branch(pair_counts)]
-    return compute_gain(pair_counts) / compute_entropy(branch_sizes)
+    """Return the gain over the entropy of the branch sizes, or -1 to rank a constant A last."""
+    split = compute_entropy([sum(counts) for counts in count_labels_by_branch(pair_counts)])
+    return compute_gain(pair_counts) / split if split else Fraction(-1)
 
 
 def count_labels(pair_counts: PairCounts) -> list[int]:
@@ -119,36 +119,35 @@ def compute_log(number: int) -> int:
 
     Floats can misorder equal or close gains. Here only the logs of primes are approximated, so
     log(a * b) == log(a) + log(b) holds exactly, and equal gains are equal Fractions.
-    For a prime p, with b = 2p - 1: ln p = ln(p - 1) + 2/b + 2/(3 b^3) + 2/(5 b^5) + ...
+    For a prime p and x = 1 / (2p - 1), ln p = ln(p - 1) + 2 * (x + x^3/3 + x^5/5 + ...).
     """
     if number <= 1:
         return 0
     for factor in range(2, int(number**0.5) + 1):
         if number % factor == 0:
             return compute_log(factor) + compute_log(number // factor)
-    logarithm = compute_log(number - 1)
-    b, exponent = 2 * number - 1, 1
-    term_numerator = 2 * 2**320 // b
-    while term_numerator:
-        logarithm += term_numerator // exponent
-        term_numerator //= b * b
+    series_sum, exponent = 0, 1
+    scaled_power = 2**320 // (2 * number - 1)
+    while scaled_power:
+        series_sum += scaled_power // exponent
+        scaled_power //= (2 * number - 1) ** 2
         exponent += 2
-    return logarithm
+    return compute_log(number - 1) + 2 * series_sum
 
 
 # ---- The two judge formats ----
 
-BYTE_ORDER_MARKS: Final = "\ufeff\udcef\udcbb\udcbf"  # in UTF-8, then in the C locale
+BYTE_ORDER_MARK: Final = "\ufeff\udcef\udcbb\udcbf"  # decoded, or as bytes
 QUOTED: Final = r"""\B (?: '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" )"""  # 'a' or "b"
-UNQUOTED: Final = r"""[^]['"]*"""  # no bracket or quote
-ROW_PATTERN: Final = rf"(?x) \[ ( {UNQUOTED} (?: (?:{QUOTED}|\b') {UNQUOTED} )* ) \]"  # \b': O'Neil
+BARE: Final = r"""[^\[\]'"]* (?: \b' [^\[\]'"]* )*"""  # no bracket or quote, except as in O'Neil
+ROW_PATTERN: Final = rf"(?x) \[ ( {BARE} (?: {QUOTED} {BARE} )* ) \]"
 CELL_PATTERN: Final = rf"(?x) {QUOTED} | [^,\s] [^,]*"
-OUTLINE_PATTERN: Final = r"(?x) [^][]* \[ \s* (\[\] [\s,]*)+ \] [^][]*"  # x = [[], []]
+OUTLINE_PATTERN: Final = r"(?x) [^\[\]]* \[ \s* (\[\] [\s,]*)+ \] [^\[\]]*"  # data = [[], []]
 
 
 @lru_cache(maxsize=1000)
 def parse_value(cell: str) -> Decimal | str:
-    """Return `cell` as a number if it is one, so that 1 equals 1.0."""
+    """Return `cell` as a number if it is one, so that 1 equals 1.0. 1_0 and nan stay text."""
     try:
         number = Decimal(cell)
     except ArithmeticError:
@@ -165,7 +164,7 @@ def parse_row(row: str, is_array: bool) -> list[Value]:
 
 
 def split_array(text: str) -> list[str]:
-    """Return the text of each row of a nested array. In its outline, each row is []."""
+    """Return the text of each row. The outline is `text` with empty rows."""
     pieces = re.split(ROW_PATTERN, text)
     rows, outline = pieces[1::2], "[]".join(pieces[0::2])
     if not re.fullmatch(OUTLINE_PATTERN, outline):
@@ -175,7 +174,7 @@ def split_array(text: str) -> list[str]:
 
 def split_counted_rows(text: str) -> list[str]:
     """Return the n rows below the first line, whose first word is n."""
-    lines = [line for line in text.lstrip(BYTE_ORDER_MARKS).splitlines() if line.strip()]
+    lines = [line for line in text.lstrip(BYTE_ORDER_MARK).splitlines() if line.strip()]
     n = int(lines[0].split()[0]) if lines else 0
     if not 0 < n < len(lines):
         raise ValueError(f"text must be n and then n rows, got {ascii(text[:40])}")
@@ -183,29 +182,26 @@ def split_counted_rows(text: str) -> list[str]:
 
 
 def solve_judge_input(text: str) -> str:
-    """Return the index of the best gain ratio for an array; else the best gain's index and value.
+    """Return the best feature's index by gain ratio for [[...]], or else its index and gain.
 
     Each row ends in its label. The first of tied features wins. Rounding is half up.
     """
     if not isinstance(text, str):
         raise ValueError(f"text must be a string, got {type(text)}")
     is_array = text.partition("[")[2].lstrip().startswith("[")
-    row_counts = Counter(split_array(text) if is_array else split_counted_rows(text))
-    features: list[Counter[tuple[Value, Value]]] = []
-    for row, count in row_counts.items():
+    rows = split_array(text) if is_array else split_counted_rows(text)
+    feature_count = len(parse_row(rows[0], is_array)) - 1
+    pair_counters: list[Counter[tuple[Value, Value]]] = [Counter() for _ in range(feature_count)]
+    for row, count in Counter(rows).items():
         *values, label = parse_row(row, is_array)
-        features = features or [Counter() for _ in values]
-        if not values or len(values) != len(features):
-            raise ValueError(f"text must have rows of one length, 2 or more, got {ascii(row)}")
-        for pair_counts, value in zip(features, values):
+        if not values or len(values) != feature_count:
+            raise ValueError(f"rows must have equal length, at least 2, got {ascii(row)}")
+        for pair_counts, value in zip(pair_counters, values):
             pair_counts[value, label] += count
     if is_array:
-        ratios = [
-            compute_gain_ratio(feature) if len(count_labels_by_branch(feature)) > 1 else -1
-            for feature in features
-        ]
+        ratios = list(map(compute_gain_ratio, pair_counters))
         return str(ratios.index(max(ratios)))
-    gains = list(map(compute_gain, features))
+    gains = list(map(compute_gain, pair_counters))
     hundredths = int(100 * max(gains) + Fraction(1, 2))
     return f"{gains.index(max(gains))} {hundredths / 100:.2f}"
 
@@ -2714,7 +2710,7 @@ def render_predictions(dataset: Dataset, messages: list[str]) -> Iterable[str]:
 # ==== 8. Submission generator ====
 
 MINIMAL_SUBMISSION_TEMPLATE: Final = """\
-# Generated by solve.py --submission minimal
+# From solve.py --submission minimal
 import sys
 {library}
 
