@@ -225,6 +225,7 @@ RIGHT: Final = 1
 MIN_SAMPLE_SIZE: Final = 64
 MIDPOINT_CONTEXT: Final = Context(prec=1000, Emin=-1000, Emax=1000, traps=[Inexact])
 RELIABLE_FLOAT_DIGITS: Final = 15
+MAX_LABEL_COUNT: Final = 10**12  # compute_log factors a count by trial division
 FIXED_POINT_LN_2: Final = compute_log(2)
 SCORE_DIGITS: Final = 80  # rounding to this many digits removes the error of fixed-point totals
 RANK_SCALE: Final[int] = 10**SCORE_DIGITS
@@ -606,6 +607,7 @@ class Node:
         self.counts: Final = Counter([row[-1] for row in rows])
         self.label: Final = max(sorted(self.counts, key=get_sort_key), key=self.counts.__getitem__)
         self.children: dict[Value, Node] = {}
+        self.numeric_examples: dict[int, dict[bool, Value]] = {}  # validate_query_type's cache
 
     def score_features(self, criterion: Criterion) -> dict[int, SplitScores]:
         """Return the scores of the best split of each remaining feature, by index."""
@@ -723,13 +725,32 @@ def convert_to_columns(column: Any, labels: Any) -> tuple[Column, Column]:
     return column, labels
 
 
+def convert_to_row(argument: Any, name: str) -> list[Value]:
+    """Return the values of a row, or raise ValueError. The characters of a line are no row."""
+    validate_argument(not isinstance(argument, (str, bytes)), name, "split into values", argument)
+    return convert_to_values(argument, name)
+
+
+def is_series_of_counts(argument: Any) -> bool:
+    """Return whether `argument` is like the Series of value_counts() or groupby().size()."""
+    index = getattr(argument, "index", None)
+    if index is None or not hasattr(index, "names") or hasattr(argument, "columns"):
+        return False
+    if argument.name in ("count", "proportion"):
+        return not hasattr(index, "step")  # a column with such a name has a RangeIndex
+    return argument.name is None and any(name is not None for name in index.names)
+
+
 def convert_to_label_counts(labels: Any) -> Collection[int]:
     """Return the count of each label, from the `labels` themselves or a mapping of counts."""
+    expected = "converted with .to_dict() if it holds counts, or else with .tolist()"
+    validate_argument(not is_series_of_counts(labels), "the Series labels", expected, labels)
     if not isinstance(labels, Mapping):
         return Counter(convert_to_values(labels, "labels")).values()
     convert_to_values(list(labels), "labels")  # only to validate the keys
     counts = [convert_to_count(labels[label], f"labels[{label!r}]") for label in labels]
     validate_argument(any(counts), "labels", "counts with a positive sum", labels)
+    validate_argument(max(counts) <= MAX_LABEL_COUNT, "labels", "counts up to 10**12", max(counts))
     return counts
 
 
@@ -755,11 +776,12 @@ def resolve_split_types(
 
 def create_root(rows: Any, by: Criterion, branches: BranchMode) -> Node:
     """Return a leaf with all the `rows`, or raise ValueError for an invalid argument."""
+    if hasattr(rows, "itertuples"):  # a DataFrame, whose .values would turn integers into floats
+        rows = rows.itertuples(index=False, name=None)
     rows = convert_to_list(rows, "rows")
-    validate_argument(not isinstance(rows[0], str), "rows[0]", "split into values", rows[0])
     are_sequences = set(map(type, rows)) <= {list, tuple}
     if not are_sequences or not are_numbers_or_strings(list(chain.from_iterable(rows))):
-        rows = [convert_to_values(row, f"rows[{index}]") for index, row in enumerate(rows)]
+        rows = [convert_to_row(row, f"rows[{index}]") for index, row in enumerate(rows)]
     validate_argument(len(rows[0]) >= 2, "rows[0]", "features and a label", rows[0])
     if len(set(map(len, rows))) > 1:
         for index, row in enumerate(rows):
@@ -773,13 +795,16 @@ def validate_query_type(tree: Node, index: int, value: Value) -> None:
     """Raise ValueError for '9' where feature `index` has numbers, or 9 where it has '9'."""
     if isinstance(value, str) and not is_numeric_string(value):
         return
-    mismatch = None
-    for row in tree.rows:
-        if is_numeric_string(row[index]) or not isinstance(row[index], str):
-            if isinstance(row[index], str) == isinstance(value, str):
-                return  # one value of the same type is enough
-            mismatch = row[index]
-    validate_argument(mismatch is None, f"row[{index}]", f"of the type of {mismatch!r}", value)
+    if index not in tree.numeric_examples:  # a number under False, and a numeric string under True
+        tree.numeric_examples[index] = {
+            isinstance(each, str): each
+            for each in dict.fromkeys(map(itemgetter(index), tree.rows))
+            if not isinstance(each, str) or is_numeric_string(each)
+        }
+    examples, is_string = tree.numeric_examples[index], isinstance(value, str)
+    if examples and is_string not in examples:
+        expected = f"of the type of {examples[not is_string]!r}"
+        validate_argument(False, f"row[{index}]", expected, value)
 
 
 # ---- Public API ----
@@ -864,9 +889,9 @@ def grow(
 def predict(tree: Node, row: Row) -> Value:
     """Return the label for a `row` of features. A value with no branch gets its node's label."""
     validate_argument(isinstance(tree, Node), "tree", "a result of grow()", tree)
-    validate_argument(not isinstance(row, str), "row", "split into values", row)
-    row, first_features = convert_to_values(row, "row"), tree.rows[0][:-1]
-    validate_argument(len(row) >= len(first_features), "row", "a value for every feature", row)
+    row, first_features = convert_to_row(row, "row"), tree.rows[0][:-1]
+    has_valid_length = len(row) - len(first_features) in (0, 1)
+    validate_argument(has_valid_length, "row", "a value per feature, and at most a label", row)
     for index, training_value in enumerate(first_features):
         if isinstance(training_value, str) or isinstance(row[index], str):  # else both are numbers
             validate_query_type(tree, index, row[index])

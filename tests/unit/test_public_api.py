@@ -9,6 +9,7 @@ import statistics
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from itertools import product
+from unittest.mock import patch
 
 import pytest
 from support.datasets import build_rows_from_contingency_tables
@@ -56,7 +57,7 @@ def test_difference_of_scores_rounds_as_true_value():
 
 
 @pytest.mark.parametrize("missing_labels", ["", "aab", "abbbbbb"])
-def test_gini_of_threshold_is_exact_fraction(missing_labels):
+def test_gini_of_threshold_rounds_as_exact_fraction(missing_labels):
     """A halfway value, such as 15/32 at 4 decimals, would round down after any rounding error."""
     for labels in map("".join, product("ab", repeat=8)):
         column = [*range(8), *"?" * len(missing_labels)]
@@ -143,6 +144,8 @@ INVALID_ROWS_CASES = {
     "Fraction": ([[[Fraction(1, 2), 1]]], "rows[0][0]", "Fraction"),
     "dict rows": ([[{"a": 0, "y": 1}]], "rows[0]", "{'a': 0"),
     "unsplit lines": ([["0 1", "1 0"]], "rows[0]", "'0 1'"),
+    "unsplit later line": ([[[0, 1, 1], "0 1"]], "rows[1]", "'0 1'"),
+    "unsplit bytes": ([[b"0 1", b"1 0"]], "rows[0]", "b'0 1'"),
     "set rows": ([[{0, 1}]], "rows[0]", "{0, 1}"),
     "by": ([[[0, 1]], "luck"], "by", "'luck'"),
     "branches": ([[[0, 1]], "gain", "many"], "branches", "'many'"),
@@ -161,6 +164,9 @@ INVALID_ARGUMENT_CASES = {
     "NaN key": (solve.gini, [{math.nan: 1}], "labels", "nan"),
     "shares": (solve.entropy, [{"a": 0.5}], "labels['a']", "0.5"),
     "negative count": (solve.gini, [{"a": -1}], "labels['a']", "-1"),
+    "large prime count": (solve.entropy, [{"a": 10**18 + 9}], "labels", str(10**18 + 9)),
+    "count beyond float": (solve.entropy, [{"a": 1, "b": 10**400}], "labels", "1000"),
+    "count above limit": (solve.gini, [{"a": 10**12 + 1}], "labels", str(10**12 + 1)),
     "zero counts": (solve.gini, [{"a": 0}], "labels", "{'a': 0}"),
     "no column": (solve.scores, [[], []], "column", "[]"),
     "lengths": (solve.scores, ["ab", "a"], "labels", "1"),
@@ -179,6 +185,7 @@ INVALID_ARGUMENT_CASES = {
     "NaN query": (solve.predict, [NUMERIC_TREE, [0, math.nan]], "row[1]", "nan"),
     "unsplit query": (solve.predict, [STRING_TREE, "9 1"], "row", "'9 1'"),
     "short query": (solve.predict, [NUMERIC_TREE, [0]], "row", "[0]"),
+    "long query": (solve.predict, [NUMERIC_TREE, [0, 0, 0, 0]], "row", "[0, 0, 0, 0]"),
     "string for number": (solve.predict, [NUMERIC_TREE, ["9", 0]], "row[0]", "'9'"),
     "string in unused feature": (solve.predict, [NUMERIC_TREE, [9, "0"]], "row[1]", "'0'"),
     "number for string": (solve.predict, [STRING_TREE, [7]], "row[0]", "7"),
@@ -219,7 +226,15 @@ def test_generators_are_accepted():
     assert solve.best_split(map(int, row) for row in ["000", "011"])[0] == 1
 
 
-def test_counts_may_be_zero():
+def test_predict_scans_training_rows_once_per_feature():
+    tree = solve.grow([[f"word{number}", number % 2] for number in range(100)])
+    with patch.object(solve, "is_numeric_string", wraps=solve.is_numeric_string) as spy:
+        assert [solve.predict(tree, [number]) for number in range(100)] == [0] * 100
+    assert spy.call_count == 100
+
+
+def test_counts_may_be_from_zero_to_limit():
+    assert solve.entropy({"a": 10**12, "b": 10**12}) == 1
     assert solve.entropy({"a": 0, "b": 2, "c": 2}) == 1
 
 
@@ -239,12 +254,39 @@ def test_pandas_series_is_sequence_of_values():
     assert solve.predict(solve.grow(frame.values), frame.iloc[0]) == 3
 
 
-def test_pandas_frame_and_missing_value_are_rejected():
+@pytest.mark.parametrize("function", [solve.entropy, solve.gini])
+def test_pandas_series_of_counts_is_rejected(function):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"count": [3, 1, 1, 1], "y": list("abbb")})
+    for counts in [
+        frame.y.value_counts(),
+        frame.y.value_counts(normalize=True),
+        frame.value_counts(),
+        frame.groupby("y").size(),
+        frame.groupby(["count", "y"]).size(),
+        pandas.Series([0, 0, 0, 1]).value_counts(),
+    ]:
+        with pytest.raises(ValueError, match=r"labels .*\.to_dict\(\)"):
+            function(counts)
+    expected = function("abbb")
+    assert function(frame.y.value_counts().to_dict()) == expected
+    assert function(frame["count"]) == function(frame.set_index("count").y) == expected
+
+
+def test_pandas_frame_is_rows_with_types_of_its_columns():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"x": [0.5, 1.5], "y": [2**53, 2**53 + 1]}, index=[7, 5])
+    tree = solve.grow(frame, branches="thresholds")
+    assert [repr(solve.predict(tree, [x])) for x in (0, 2)] == [str(2**53), str(2**53 + 1)]
+    assert solve.best_split(frame)[1].gain == 1
+
+
+def test_pandas_frame_as_labels_and_missing_value_are_rejected():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"x": [1, pandas.NA], "y": [0, 1]})
     with pytest.raises(ValueError, match="labels must be a list"):
         solve.entropy(frame[["y"]])
-    with pytest.raises(ValueError, match="rows must be a list"):
+    with expect_value_error("rows[1][0]", "<NA>"):
         solve.grow(frame)
     with expect_value_error("column[1]", "<NA>"):
         solve.scores(frame["x"], frame["y"])
