@@ -1423,6 +1423,16 @@ DELIMITER_PATTERNS: Final = {
     FULLWIDTH_COMMA: f"[,{FULLWIDTH_COMMA}]",
     " ": r"(?<=[^\s|;,，])[ \t]+(?=[^\s|;,，])",  # between words, unlike the space in `a, b`
 }
+NUMBER_WITH_COMMA_PATTERN: Final = r"""(?x)
+    (?<!\S) [-+]? (?: \d+ [,，] \d+                  # a whole word: 1,5
+      | \d{1,3} (?: [,，] \d{3} )+ (?: \.\d+ )? )    # or 1,250,000.5
+    (?= [\ \t] )                                    # but not the last of its line: Type 1,3
+"""
+BOLD_CELL_PATTERN: Final = r"""(?mx)
+    (?: ^ | (?<=\|) ) \ *+                          # a cell's start
+    \*\* (?P<content> [^*|\n]+ (?: \* [^*|\n]+ )* ) \*\*
+    (?= \ *+ (?: \| | $ ) )                         # its end
+"""
 
 
 def are_spaced_numbers(text: str) -> bool:
@@ -1437,7 +1447,7 @@ def has_tab_delimiter(line: str) -> bool:
     return "\t" in line and not (are_spaced_numbers(line) or are_spaced_numbers(before_last_tab))
 
 
-def detect_delimiter(text: str) -> str:
+def detect_delimiter(text: str, preferred_delimiter: str = "") -> str:
     """Return the delimiter that gives most of the first lines of `text` one width."""
     [leading_text] = re.findall(rf"\A(?:\s*\S.*){{0,{DELIMITER_SAMPLE_LINES}}}", text)
     unquoted_text = re.sub(f"(?x){QUOTED_FIELD_PATTERN}", "cell", leading_text)
@@ -1451,15 +1461,11 @@ def detect_delimiter(text: str) -> str:
         counts = [len(re.findall(DELIMITER_PATTERNS[delimiter], line)) for line in lines]
         return max(Counter(filter(None, counts)).values(), default=0)
 
-    # In a tie, whitespace beats commas that all stand between digits, as in `1,200 rent no`.
-    are_commas_in_numbers = all(
-        re.search(DELIMITER_PATTERNS[" "], line)
-        and not re.search(r"(?<!\d)[,，]|[,，](?!\d)", line)
-        for line in lines
-        if "," in line or FULLWIDTH_COMMA in line
-    )
-    delimiters = f"\t|; ,{FULLWIDTH_COMMA}" if are_commas_in_numbers else DELIMITER_PATTERNS
-    return max(delimiters, key=count_matching_lines)
+    # In a tie, whitespace beats commas that are all inside numbers, as in `1,200 rent no`.
+    remaining_text = re.sub(NUMBER_WITH_COMMA_PATTERN, "", "\n".join(lines))
+    has_other_comma = "," in remaining_text or FULLWIDTH_COMMA in remaining_text
+    delimiters = "".join(DELIMITER_PATTERNS) if has_other_comma else f"\t|; ,{FULLWIDTH_COMMA}"
+    return max(preferred_delimiter + delimiters, key=count_matching_lines)
 
 
 def detect_quote_character(text: str, delimiter: str) -> str:
@@ -1495,6 +1501,8 @@ def tokenize_rows(text: str, delimiter: str) -> tuple[str, list[Record]]:
         text, delimiter = replace_fullwidth_commas(text, QUOTED_FIELD_PATTERN), ","
     if delimiter != "\t":
         text = text.replace("\t", " ")
+    if delimiter == "|" and "**" in text:
+        text = re.sub(BOLD_CELL_PATTERN, r"\g<content>", text)
     quote = detect_quote_character(text, delimiter)
     text = strip_trailing_spaces(text, delimiter, quote)
     lines = text.split("\n")
