@@ -928,6 +928,7 @@ def rounded(score: Numeric, digits: int) -> str:
 type InputFormat = Literal["array", "counted", "table"]
 
 MISSING_VALUE: Final = "?"
+MAX_LISTED_ITEMS: Final = 10
 MIN_HEURISTIC_ROWS: Final = 5  # in fewer rows, values are often unique by chance
 CONTROL_CHARACTER_PATTERN: Final = r"""(?x)
     [\x00-\x1f\x7f-\x9f]                            # such as a tab, backspace or ESC
@@ -996,6 +997,13 @@ def format_location(input_format: InputFormat, line_number: int) -> str:
 def format_count(count: int, noun: str) -> str:
     """Return `count` and `noun`, such as `1 row` or `2 rows`."""
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def format_list(items: list[str], max_count: int | None = MAX_LISTED_ITEMS) -> str:
+    """Return `items` separated by commas, with `...` in place of those after `max_count`."""
+    if max_count is not None and len(items) > max_count:
+        items = [*items[:max_count], "..."]
+    return ", ".join(items)
 
 
 def escape_control_characters(text: str) -> str:
@@ -1816,7 +1824,10 @@ def is_header_indented(records: list[Record], text: str) -> bool:
 
 def parse_query_file(data: bytes, table: Table, encoding: str, warnings: list[str]) -> Table:
     """Return the rows in `data`. They have a header only if it names columns of `table`."""
-    text = decode_text(data, encoding)
+    try:
+        text = decode_text(data, encoding)
+    except InputError as error:
+        raise InputError(f"{error}; --encoding applies to both files") from None
     if records := tokenize_array(text):
         has_header = has_column_names(parse_header(records[0], "array", ","), table)
         queries = build_table(records, "array", ",", has_header, warnings)
@@ -1829,11 +1840,12 @@ def parse_query_file(data: bytes, table: Table, encoding: str, warnings: list[st
 
 def parse_query_rows(text: str, table: Table, warnings: list[str]) -> Table:
     """Return the cells of the delimited `text`, which is the query file for `table`."""
-    delimiter, feature_count = detect_delimiter(text), len(table.columns) - 1
+    training_delimiter = "" if table.input_format == "array" else table.delimiter
+    delimiter, feature_count = detect_delimiter(text, training_delimiter), len(table.columns) - 1
     # A single feature needs no delimiter, so don't split what `table` keeps: New York, or 1,5.
     is_inside_cells = delimiter == " " or (delimiter == "," and table.delimiter in (";", "\t"))
-    if feature_count == 1 and table.input_format != "array" and is_inside_cells:
-        delimiter = table.delimiter
+    if feature_count == 1 and training_delimiter and is_inside_cells:
+        delimiter = training_delimiter
     delimiter, records = tokenize_rows(text, delimiter)
     rows = records[find_first_row(records) :]
     if rows and has_column_names(parse_header(rows[0], "table", delimiter), table):
@@ -1843,8 +1855,8 @@ def parse_query_rows(text: str, table: Table, warnings: list[str]) -> Table:
     if delimiter == "|" and not any(cells[0] or cells[-1] for _, cells in records):  # Markdown
         records = [(line_number, cells[1:-1]) for line_number, cells in records]
     column_count = infer_column_count(records)
-    if records and column_count < feature_count <= len(records[0][1]):
-        column_count = feature_count  # the empty cells that end every row are missing values
+    if records:  # the empty cells that end every row are missing values, if they can be features
+        column_count = max(column_count, min(len(records[0][1]), feature_count))
     return build_table(records, "table", delimiter, False, warnings, column_count)
 
 
@@ -1995,10 +2007,8 @@ class DatasetColumn:
 class Dataset:
     """A table whose columns have their roles, and the options with their defaults resolved."""
 
-    def __init__(
-        self, table: Table, options: Options, query_data: bytes | None, warnings: list[str]
-    ) -> None:
-        """`query_data` is the content of the file for --predict. Append to `warnings`."""
+    def __init__(self, table: Table, options: Options, warnings: list[str]) -> None:
+        """Select the label and the features. Append to `warnings`."""
         self.table: Final = table
         self.options: Final = options
         self.is_table: Final = table.input_format == "table"
@@ -2016,17 +2026,15 @@ class Dataset:
         index = len(table.columns) - 1
         if options.label_column:
             index = self.find_column("--label", options.label_column)
-        self.labeled_rows, self.queries = self.partition_unlabeled_rows(index, warnings)
+        self.labeled_rows, self.input_queries = self.partition_unlabeled_rows(index, warnings)
+        self.queries = self.input_queries  # --predict replaces them, before anything is scored
         self.label: Final = self.create_column(index)
         self.features: Final = self.select_features(warnings)
-        query_tables = [self.queries] if self.queries else []
-        if query_data is not None:
-            self.queries = self.load_query_file(query_data, warnings)
-            query_tables.append(self.queries)
-        self.split_types: Final = {
-            feature.index: self.resolve_split_type(feature, query_tables)
-            for feature in self.features
-        }
+
+    @cached_property
+    def split_types(self) -> dict[int, SplitType]:
+        """How each feature is split, by index."""
+        return {feature.index: self.resolve_split_type(feature) for feature in self.features}
 
     @cached_property
     def label_counts(self) -> ValueCounts:
@@ -2059,7 +2067,8 @@ class Dataset:
         """Return the rows that have a label, and the queries in the input if there are any."""
         table, labels = self.table, self.table.columns[label_index]
         if table.queries:
-            return table, insert_missing_labels(table.queries, label_index)
+            feature_indices = [index for index in range(len(table.columns)) if index != label_index]
+            return table, align_columns(table.queries, feature_indices, len(table.columns))
         if not self.is_table or MISSING_VALUE not in list_distinct_values(labels):
             return table, None
         labeled_rows = select_rows(table, [label != MISSING_VALUE for label in labels])
@@ -2097,62 +2106,15 @@ class Dataset:
                     )
         return list(features.values())
 
-    def resolve_split_type(self, feature: DatasetColumn, query_tables: list[Table]) -> SplitType:
+    def resolve_split_type(self, feature: DatasetColumn) -> SplitType:
         """Return how `feature` is split. By default, a table's continuous ones get thresholds."""
         branch_mode = self.options.branch_mode
         if branch_mode is None and self.is_table:
+            query_tables = filter(None, {self.input_queries, self.queries})
             query_values = [*queries.columns[feature.index] for queries in query_tables]
             if feature.is_continuous() or has_noncategorical_number(query_values):
                 branch_mode = "thresholds"
         return infer_split_type(feature.distinct_values, branch_mode or "values")
-
-    def load_query_file(self, data: bytes, warnings: list[str]) -> Table:
-        """Return the rows in `data` with the table's columns, matched by name or by position."""
-        file_warnings: list[str] = []
-        try:
-            queries = parse_query_file(data, self.table, self.options.encoding, file_warnings)
-            if any(queries.header) and queries.header != self.table.header:
-                queries = self.align_by_name(queries)
-            column_count = len(self.column_names)
-            if len(queries.columns) == column_count - 1:
-                file_warnings += self.check_shifted_columns(queries)
-                queries = insert_missing_labels(queries, self.label.index)
-            elif len(queries.columns) != column_count:
-                raise InputError(
-                    f"found {format_count(len(queries.columns), 'column')}, expected"
-                    f" {column_count - 1}, or {column_count} with the label; add a header"
-                )
-        except InputError as error:
-            raise InputError(add_query_path(str(error), self.options)) from None
-        warnings += [add_query_path(warning, self.options) for warning in file_warnings]
-        return queries
-
-    def check_shifted_columns(self, queries: Table) -> Iterator[str]:
-        """Yield a warning if `queries` may have the label, and lack the one excluded column."""
-        kept_indices = sorted([self.label.index, *(feature.index for feature in self.features)])
-        if len(kept_indices) == len(queries.columns):
-            labels = queries.columns[kept_indices.index(self.label.index)]
-            if set(labels).issubset(self.label.distinct_values):
-                yield "read as rows without a label; if they lack another column, add a header"
-
-    def align_by_name(self, queries: Table) -> Table:
-        """Return `queries` with the table's columns, matched exactly or else ignoring case."""
-        names, table_names = queries.list_column_names(), set(self.column_names)
-        unmatched = {name.casefold(): name for name in sorted(table_names.difference(names))}
-        for index, name in enumerate(names):
-            if name not in table_names:
-                names[index] = unmatched.get(name.casefold(), name)
-        columns_by_name = dict(zip(names, queries.columns))
-        name_counts = Counter(names) | Counter(self.column_names)  # the larger of the two counts
-        for name in (feature.name for feature in self.features):
-            if name not in columns_by_name:
-                hint = "check its spelling; use --label if it is the label, or else --ignore"
-                raise InputError(f"column {name} is missing; {hint}")
-            if name_counts[name] > 1:
-                raise InputError(f"several columns are named {name}; make the names unique")
-        missing_column = [MISSING_VALUE] * len(queries.line_numbers)
-        columns = [columns_by_name.get(name, missing_column) for name in self.column_names]
-        return queries.replace(columns=columns)
 
 
 def list_distinct_values(column: Column) -> Sequence[Value]:
@@ -2167,13 +2129,6 @@ def select_rows(table: Table, is_selected: list[bool]) -> Table:
     columns = [list(compress(column, is_selected)) for column in table.columns]
     line_numbers = list(compress(table.line_numbers, is_selected))
     return table.replace(columns=columns, line_numbers=line_numbers)
-
-
-def insert_missing_labels(queries: Table, label_index: int) -> Table:
-    """Return `queries` with a column of ? at `label_index`."""
-    columns = list(queries.columns)
-    columns.insert(label_index, [MISSING_VALUE] * len(queries.line_numbers))
-    return queries.replace(columns=columns)
 
 
 def has_noncategorical_number(values: Iterable[Value]) -> bool:
@@ -2209,6 +2164,106 @@ def detect_identifier(feature: DatasetColumn, table: Table) -> str | None:
     if row_count >= MIN_HEURISTIC_ROWS and len(feature.strings) == row_count:
         return f"unique strings, such as {quote_text(feature.values[0])}"
     return None
+
+
+# ---- Aligning the queries with the table ----
+
+type Layout = Sequence[int | None]  # for each column of the queries, its index in the table
+
+
+def align_columns(queries: Table, layout: Layout, column_count: int) -> Table:
+    """Return `queries` with each column at its index in `layout`, and ? in the other columns."""
+    columns_by_index = dict(zip(layout, queries.columns))
+    missing_column = [MISSING_VALUE] * len(queries.line_numbers)
+    columns = [columns_by_index.get(index, missing_column) for index in range(column_count)]
+    return queries.replace(columns=columns)
+
+
+def load_query_file(data: bytes, dataset: Dataset, warnings: list[str]) -> Table:
+    """Return the rows in `data` with the table's columns, matched by name or by position."""
+    table, options = dataset.table, dataset.options
+    file_warnings: list[str] = []
+    try:
+        queries = parse_query_file(data, table, options.encoding, file_warnings)
+        has_other_names = any(queries.header) and queries.header != table.header
+        find_layout = find_layout_by_name if has_other_names else find_layout_by_position
+        layout = find_layout(queries, dataset, file_warnings)
+    except InputError as error:
+        raise InputError(add_query_path(str(error), options)) from None
+    warnings += [add_query_path(warning, options) for warning in file_warnings]
+    return align_columns(queries, layout, len(table.columns))
+
+
+def find_layout_by_name(queries: Table, dataset: Dataset, warnings: list[str]) -> Layout:
+    """Return the layout of `queries`, whose names are matched exactly or else ignoring case."""
+    query_names, label = queries.list_column_names(), dataset.label
+    indices = {name: index for index, name in enumerate(dataset.column_names)}
+    indices[label.name] = label.index
+    absent_names = {name.casefold(): name for name in sorted(indices.keys() - query_names)}
+    names = [
+        name if name in indices else absent_names.get(name.casefold(), name) for name in query_names
+    ]
+    unknown = {name: column for name, column in zip(names, queries.columns) if name not in indices}
+    query_name_counts, table_name_counts = Counter(names), Counter(dataset.column_names)
+    for name in (feature.name for feature in dataset.features):
+        if name not in query_name_counts:
+            found = f" (unmatched names: {format_list([*unknown])})" if unknown else ""
+            hint = "check its spelling; use --label if it is the label, or else --ignore"
+            raise InputError(f"column {name} is missing{found}; {hint}")
+        if query_name_counts[name] > 1 or table_name_counts[name] > 1:
+            raise InputError(f"several columns are named {name}; make the names unique")
+    if label.name not in query_name_counts:
+        for name, column in unknown.items():
+            if (values := set(column) - {MISSING_VALUE}) and values.issubset(label.distinct_values):
+                hint = f"to get the accuracy, rename it to {label.name}"
+                warnings.append(f"column {name} is not used, but holds only labels; {hint}")
+                break
+    return [indices.get(name) for name in names]
+
+
+def find_layout_by_position(queries: Table, dataset: Dataset, warnings: list[str]) -> Layout:
+    """Return the layout of `queries`, which may lack the label, the excluded columns, or both."""
+    label_index, width = dataset.label.index, len(queries.columns)
+    all_features = [index for index in range(len(dataset.column_names)) if index != label_index]
+    layouts = [all_features]
+    if len(dataset.features) < len(all_features):
+        layouts.append([feature.index for feature in dataset.features])
+    layouts += [sorted([*layout, label_index]) for layout in layouts]
+    candidates = [layout for layout in layouts if len(layout) == width]
+    if not candidates:
+        widths = " or ".join(map(str, sorted(set(map(len, layouts)))))
+        raise InputError(f"found {format_count(width, 'column')}, expected {widths}; add a header")
+    if len(candidates) == 1:
+        return candidates[0]
+    unlabeled_misses, labeled_misses = (
+        sum(map(partial(count_unseen_values, dataset), layout, queries.columns))
+        for layout in candidates
+    )
+    if unlabeled_misses == labeled_misses:
+        [index] = set(candidates[0]).difference(candidates[1])
+        warnings.append(
+            f"assumed that the rows have column {dataset.column_names[index]} and no label;"
+            " if it is the reverse, add a header"
+        )
+    return candidates[labeled_misses < unlabeled_misses]
+
+
+def count_unseen_values(dataset: Dataset, index: int, values: Column) -> int:
+    """Return how many `values` would be unexpected in the column of `dataset` at `index`."""
+    column = dataset.create_column(index)
+    return len(select_unseen_values(dataset, column, values, allows_new_numbers=True))
+
+
+def select_unseen_values(
+    dataset: Dataset, column: DatasetColumn, values: Column, allows_new_numbers: bool
+) -> list[Value]:
+    """Return the `values` that are not in `column`, except the ? of a row without a label."""
+    known_values = set(column.distinct_values)
+    if column.index == dataset.label.index:
+        known_values.add(MISSING_VALUE)
+    elif allows_new_numbers and column.number_count:
+        values = select_strings(values)
+    return [value for value in values if value not in known_values]
 
 
 # ---- Scores and predictions ----
@@ -2288,6 +2343,8 @@ def predict_queries(dataset: Dataset, queries: Table) -> list[Value]:
 
 
 # ==== 6. Data checks ====
+#
+# Each check tests one condition on one column, and yields its cases.
 
 type Finding = tuple[str, str]  # a suspicious case with its location, and a hint
 
@@ -2295,6 +2352,7 @@ LABEL_COLUMN_NAMES: Final = frozenset({"class", "classification", "label", "targ
 WEIGHT_COLUMN_NAMES: Final = frozenset({"count", "frequency", "计数", "人数"})
 MISSING_VALUE_MARKERS: Final = frozenset({"?", "NA", "N/A", "null"})
 MISSING_VALUE_HINT: Final = "replace it if it is a missing or mistyped value"
+IDENTIFIER_HINT: Final = "if it is an identifier, exclude it with --ignore"
 MAX_DISTINCT_VALUE_SHARE: Final = 0.75
 MIN_HIGH_CARDINALITY_ROWS: Final = 4
 MIN_DELIMITER_CHECK_ROWS: Final = 3
@@ -2302,16 +2360,31 @@ MIN_UNIT_STRINGS: Final = 4
 OUTER_PUNCTUATION: Final = " .,;:!?'\"。、"
 
 
-def collect_data_warnings(dataset: Dataset) -> Iterable[str]:
-    """Return a warning for each hint that the checks give, with the first case that has it."""
+def iter_data_warnings(dataset: Dataset) -> Iterator[str]:
+    """Yield a warning for each check that has a case: the first, and the other columns with one."""
     # Judge input gets few checks, because some judges compare standard error too.
-    table_checks = [check_label, check_identifiers, check_numbers]
-    checks = table_checks if dataset.is_table else [check_judge_input]
-    warnings_by_hint: dict[str, str] = {}
-    for check in (check_delimiter, check_spelling_variants, check_queries, *checks):
-        for case, hint in check(dataset):
-            warnings_by_hint.setdefault(hint, f"{case}; {hint}")
-    return warnings_by_hint.values()
+    features, label = dataset.features, [dataset.label]
+    checks = [(check_delimiter, features), (check_spelling_variants, features + label)]
+    has_checked_queries = dataset.is_table or dataset.options.query_path is not None
+    if has_checked_queries and dataset.output_format == "predictions":
+        checks += [(check_unseen_values, features), (check_unseen_values, label)]
+    if dataset.is_table:
+        checks += [(check, label) for check in TABLE_LABEL_CHECKS]
+        checks += [(check, features) for check in TABLE_FEATURE_CHECKS]
+    else:
+        checks += [(check_header_as_data, label), (check_decimals_as_categories, features)]
+    for check, columns in checks:
+        findings = [
+            (column.name, finding)
+            for column in columns
+            for finding in islice(check(dataset, column), 1)
+        ]
+        if findings:
+            _, (case, hint) = findings[0]
+            if other_names := [name for name, _ in findings[1:]]:
+                noun = "column" if len(other_names) == 1 else "columns"
+                case += f" (likewise {noun} {format_list(other_names)})"
+            yield f"{case}; {hint}"
 
 
 def format_cell(table: Table, column: DatasetColumn, value: Value) -> str:
@@ -2321,9 +2394,13 @@ def format_cell(table: Table, column: DatasetColumn, value: Value) -> str:
     return f"{quote_text(value)} ({location}, column {column.name})"
 
 
-def check_delimiter(dataset: Dataset) -> Iterator[Finding]:
+def is_marker(string: str, column: DatasetColumn) -> bool:
+    """Return whether `string` marks a missing value in `column`. Beside +, a - is a category."""
+    return string in MISSING_VALUE_MARKERS or (string == "-" and "+" not in column.strings)
+
+
+def check_delimiter(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
     """Yield a finding if a single feature looks like several, as in `sunny hot<Tab>no`."""
-    feature = dataset.features[0]
     if len(dataset.column_names) == 2 and len(feature.values) >= MIN_DELIMITER_CHECK_ROWS:
         values = feature.values[1:]  # the first row could be a title
         if all(isinstance(value, str) and re.search("[ ,;]", value) for value in values):
@@ -2331,124 +2408,183 @@ def check_delimiter(dataset: Dataset) -> Iterator[Finding]:
             yield case, "if it is several, use the same delimiter throughout, and remove any title"
 
 
-def check_spelling_variants(dataset: Dataset) -> Iterator[Finding]:
-    """Yield a finding for two values of a column that are probably one, such as Yes and yes."""
-    for column in (column for column in [*dataset.features, dataset.label] if column.strings):
-        numbers = (value for value in column.distinct_values if not isinstance(value, str))
-        first_values: dict[str, Value] = {str(number): number for number in numbers}
-        for string in column.strings:
-            normal_form = unicodedata.normalize("NFKC", string).casefold()
-            normal_form = normal_form.strip(OUTER_PUNCTUATION) or normal_form
-            first_value = first_values.setdefault(normal_form, string)
-            if str(first_value) != string:
-                cells = [format_cell(dataset.table, column, each) for each in (first_value, string)]
-                case = f"{' and '.join(cells)} differ only in case, width, spaces or punctuation"
-                yield case, "if they are one value, use one spelling"
-                return
-
-
-def check_queries(dataset: Dataset) -> Iterator[Finding]:
-    """Yield findings for a category, and for a label, that a query has and no labeled row does."""
-    # In judge input unseen values are normal, unless they come from a second file.
-    is_checked = dataset.is_table or dataset.options.query_path is not None
-    if dataset.queries is None or dataset.output_format != "predictions" or not is_checked:
+def check_spelling_variants(dataset: Dataset, column: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for two values that are probably one, such as Yes and yes."""
+    if not column.strings:
         return
-    for column in (*dataset.features, dataset.label):
-        values, known_values = dataset.queries.columns[column.index], set(column.distinct_values)
-        hint = "correct it if it is mistyped, or remove the row if it is not data"
-        if column is dataset.label:
-            known_values.add(MISSING_VALUE)
-            hint = "spell labels as in those rows, or write ? if the label is unknown"
-        has_thresholds = dataset.split_types.get(column.index) == "threshold"
-        if column.number_count and (has_thresholds or not dataset.is_table):
-            values = select_strings(values)  # a new number among numbers is normal
-        value = next((value for value in values if value not in known_values), None)
-        if value is not None:
-            case = f"query value {format_cell(dataset.queries, column, value)} is in no labeled row"
-            yield add_query_path(case, dataset.options), hint
+    numbers = (value for value in column.distinct_values if not isinstance(value, str))
+    first_values: dict[str, Value] = {str(number): number for number in numbers}
+    for string in column.strings:
+        normal_form = unicodedata.normalize("NFKC", string).casefold()
+        normal_form = normal_form.strip(OUTER_PUNCTUATION) or normal_form
+        first_value = first_values.setdefault(normal_form, string)
+        if str(first_value) != string:
+            cells = [format_cell(dataset.table, column, each) for each in (first_value, string)]
+            case = f"{' and '.join(cells)} differ only in case, width, spaces or punctuation"
+            yield case, "if they are one value, use one spelling"
 
 
-def check_label(dataset: Dataset) -> Iterator[Finding]:
-    """Yield findings that suggest the wrong label column, or a row that has no real label."""
-    label = dataset.label
+def check_unseen_values(dataset: Dataset, column: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for a category or a label that a query has, and no training row does."""
+    if dataset.queries is None:
+        return
+    hint = "correct it if it is mistyped, or remove the row if it is not data"
+    if column is dataset.label:
+        hint = "spell labels as in the training rows, or write ? if the label is unknown"
+    values = dataset.queries.columns[column.index]
+    allows_numbers = dataset.split_types.get(column.index) == "threshold" or not dataset.is_table
+    for value in select_unseen_values(dataset, column, values, allows_numbers):
+        cell = format_cell(dataset.queries, column, value)
+        case = f"query value {cell} is new: no labeled row has it"
+        yield add_query_path(case, dataset.options), hint
+
+
+def check_header_as_data(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding if the first row of judge input looks like a header in every column."""
+    table, row_count = dataset.table, len(label.values)
+    if (
+        row_count >= MIN_HEURISTIC_ROWS
+        and dataset.options.header is None
+        and len(label.distinct_values) < row_count
+        and all(type(column[0]) is str and column.count(column[0]) == 1 for column in table.columns)
+    ):
+        case = f"{format_location(table.input_format, table.line_numbers[0])}: parsed as data"
+        yield case, "if it is a header, use --header yes, and don't count it as a row"
+
+
+def check_decimals_as_categories(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for a continuous feature of judge input, which is split by values."""
+    if feature.is_mostly_distinct and not dataset.options.branch_mode:
+        decimals = (value for value in feature.distinct_values if isinstance(value, Decimal))
+        if any(value != value.to_integral_value() for value in decimals):
+            case = f"column {feature.name} has decimals, and each value gets its own branch"
+            yield case, "if it is continuous, use --branches thresholds"
+
+
+def check_label_name(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding if another column than the last has a label's name."""
     names = [name for name in dataset.column_names if name.lower() in LABEL_COLUMN_NAMES]
     if names and label.name not in names and not dataset.options.label_column:
         case = f"the last column, {label.name}, is used as the label"
         yield case, f"if column {names[0]} is the label, use --label {names[0]}"
-    singletons = [value for value, count in dataset.label_counts.items() if count == 1]
-    if singletons and len(label.values) >= MIN_HEURISTIC_ROWS:  # a total, a comment or a header
-        case = f"label {format_cell(dataset.table, label, singletons[0])} occurs once"
-        yield case, "remove the row if it is not data, or select the label column with --label"
+
+
+def check_singleton_label(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for a label that occurs once, as a total, a comment or a header does."""
+    for value, count in dataset.label_counts.items():
+        if count == 1 and len(label.values) >= MIN_HEURISTIC_ROWS:
+            case = f"label {format_cell(dataset.table, label, value)} occurs once"
+            yield case, "remove the row if it is not data, or select the label column with --label"
+
+
+def check_constant_label(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding if every row has the same label, as in a column of remarks."""
+    if len(label.distinct_values) == 1 and len(label.values) >= MIN_HEURISTIC_ROWS:
+        case = f"every row has the label {quote_text(label.values[0])}"
+        yield case, f"if column {label.name} is not the label, select another with --label"
+
+
+def check_missing_label(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for a label such as NA, which counts as a class."""
     for marker in filter(MISSING_VALUE_MARKERS.__contains__, label.strings):
         case = f"{format_cell(dataset.table, label, marker)} is treated as a label, unlike ?"
         yield case, MISSING_VALUE_HINT
 
 
-def check_identifiers(dataset: Dataset) -> Iterator[Finding]:
-    """Yield a finding for a scored feature that may only identify the rows."""
-    options, row_count = dataset.options, len(dataset.label.values)
-    could_be_excluded = len(dataset.features) > 1 and not options.kept_columns
-    hint = "if it is an identifier, exclude it with --ignore"
-    for feature in dataset.features:
-        value_count = len(feature.distinct_values)
-        if not options.branch_mode:
-            is_multiway = dataset.split_types[feature.index] == "multiway"
-            has_many_values = value_count > MAX_DISTINCT_VALUE_SHARE * row_count
-            if is_multiway and has_many_values and row_count >= MIN_HIGH_CARDINALITY_ROWS:
-                yield f"column {feature.name} has {value_count} values in {row_count} rows", hint
-            has_id_name = re.fullmatch(IDENTIFIER_NAME_PATTERN, feature.name)
-            if could_be_excluded and has_id_name:
-                yield f"column {feature.name} has an ID name, but also duplicates", hint
-        if feature.index == 0 and could_be_excluded and options.branch_mode != "values":
-            if row_count >= MIN_HEURISTIC_ROWS and are_increasing_integers(feature.values):
-                yield f"column {feature.name} is strictly increasing", hint
+def check_high_cardinality(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding if most rows get their own branch by default, as with names or dates."""
+    value_count, row_count = len(feature.distinct_values), len(feature.values)
+    if dataset.split_types[feature.index] == "multiway" and not dataset.options.branch_mode:
+        has_many_values = value_count > MAX_DISTINCT_VALUE_SHARE * row_count
+        if has_many_values and row_count >= MIN_HIGH_CARDINALITY_ROWS:
+            case = f"column {feature.name} has {value_count} values in {row_count} rows"
+            yield case, IDENTIFIER_HINT
 
 
-def check_numbers(dataset: Dataset) -> Iterator[Finding]:
-    """Yield findings on missing values, and on numbers that are misspelled or are no feature."""
-    table = dataset.table
-    for feature in dataset.features:
-        strings, effect = feature.strings, "is treated as a separate category"
-        if not (strings and feature.is_continuous()):
-            markers = MISSING_VALUE_MARKERS if "+" in strings else MISSING_VALUE_MARKERS | {"-"}
-            strings = [string for string in strings if string in markers]
-        elif len(strings) > 1:
-            effect = f"and {quote_text(strings[1])} are two strings, so the column has no threshold"
-        if strings:
-            yield f"{format_cell(table, feature, strings[0])} {effect}", MISSING_VALUE_HINT
+def check_identifier_name(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for a feature that is named as an ID, but is scored."""
+    options = dataset.options
+    if len(dataset.features) > 1 and not options.kept_columns and not options.branch_mode:
+        if re.fullmatch(IDENTIFIER_NAME_PATTERN, feature.name):
+            yield f"column {feature.name} has an ID name, but also duplicates", IDENTIFIER_HINT
+
+
+def check_increasing_column(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding if the first column increases, as the IDs of a subset of rows do."""
+    options = dataset.options
+    if len(dataset.features) > 1 and not options.kept_columns and options.branch_mode != "values":
         has_enough_rows = len(feature.values) >= MIN_HEURISTIC_ROWS
-        if has_enough_rows and len(feature.strings) >= MIN_UNIT_STRINGS and feature.has_units():
-            case = f"{format_cell(table, feature, feature.strings[0])} is parsed as a string"
-            yield case, "to split by thresholds, write plain numbers such as 1250.5"
-        if feature.is_numeric and feature.name.lower() in WEIGHT_COLUMN_NAMES:
-            hint = "if it holds row weights, repeat each row that many times and remove the column"
-            yield f"column {feature.name} is scored as a feature", hint
-        if table.delimiter == ";":  # beside 800, the number 1.100 probably means 1100
-            numbers = [value for value in table.columns[feature.index] if type(value) is not str]
-            with_point = [number for number in numbers if "." in str(number)]
-            matches = (re.fullmatch(THOUSANDS_PATTERN, str(number)) for number in with_point)
-            if 0 < len(with_point) < len(numbers) and all(matches):
-                case = f"{format_cell(table, feature, with_point[0])} has a decimal point"
-                yield case, "if points separate thousands, remove them"
+        if feature.index == 0 and has_enough_rows and are_increasing_integers(feature.values):
+            yield f"column {feature.name} is strictly increasing", IDENTIFIER_HINT
 
 
-def check_judge_input(dataset: Dataset) -> Iterator[Finding]:
-    """Yield a finding for a header, or a column of decimals, that judge input treats as values."""
-    table, row_count = dataset.table, len(dataset.label.values)
-    if (
-        row_count >= MIN_HEURISTIC_ROWS
-        and dataset.options.header is None
-        and len(dataset.label.distinct_values) < row_count
-        and all(type(column[0]) is str and column.count(column[0]) == 1 for column in table.columns)
-    ):
-        case = f"{format_location(table.input_format, table.line_numbers[0])}: parsed as data"
-        yield case, "if it is a header, use --header yes, and don't count it as a row"
-    for feature in dataset.features:
-        if feature.is_mostly_distinct and not dataset.options.branch_mode:
-            decimals = (value for value in feature.distinct_values if isinstance(value, Decimal))
-            if any(value != value.to_integral_value() for value in decimals):
-                case = f"column {feature.name} has decimals, and each value gets its own branch"
-                yield case, "if it is continuous, use --branches thresholds"
+def check_missing_values(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for a missing-value marker, unless check_lost_threshold quotes it."""
+    if len(feature.strings) != 2 or not feature.is_continuous():
+        for string in (string for string in feature.strings if is_marker(string, feature)):
+            cell = format_cell(dataset.table, feature, string)
+            yield f"{cell} is treated as a separate category", MISSING_VALUE_HINT
+
+
+def check_mistyped_number(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding if the one string of a continuous feature is no marker, such as 4O."""
+    if len(feature.strings) == 1 and feature.is_continuous():
+        if not is_marker(feature.strings[0], feature):
+            cell = format_cell(dataset.table, feature, feature.strings[0])
+            yield f"{cell} is treated as a separate category", MISSING_VALUE_HINT
+
+
+def check_lost_threshold(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for two strings in a continuous feature. Mistyped numbers come first."""
+    if len(feature.strings) > 1 and feature.is_continuous():
+        first, second, *_ = sorted(feature.strings, key=partial(is_marker, column=feature))
+        cells = f"{format_cell(dataset.table, feature, first)} and {quote_text(second)}"
+        yield f"{cells} are two strings, so the column has no threshold", MISSING_VALUE_HINT
+
+
+def check_units(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for numbers that are parsed as strings, such as 125K."""
+    has_enough_rows = len(feature.values) >= MIN_HEURISTIC_ROWS
+    if has_enough_rows and len(feature.strings) >= MIN_UNIT_STRINGS and feature.has_units():
+        case = f"{format_cell(dataset.table, feature, feature.strings[0])} is parsed as a string"
+        yield case, "to split by thresholds, write plain numbers such as 1250.5"
+
+
+def check_row_weights(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for a feature that is named like a textbook's row weights."""
+    if feature.is_numeric and feature.name.lower() in WEIGHT_COLUMN_NAMES:
+        hint = "if it holds row weights, repeat each row that many times and remove the column"
+        yield f"column {feature.name} is scored as a feature", hint
+
+
+def check_thousands_points(dataset: Dataset, feature: DatasetColumn) -> Iterator[Finding]:
+    """Yield a finding for 1.100 beside 800 between semicolons, where it probably means 1100."""
+    if dataset.table.delimiter == ";":
+        numbers = [each for each in dataset.table.columns[feature.index] if type(each) is not str]
+        with_point = [number for number in numbers if "." in str(number)]
+        matches = (re.fullmatch(THOUSANDS_PATTERN, str(number)) for number in with_point)
+        if 0 < len(with_point) < len(numbers) and all(matches):
+            case = f"{format_cell(dataset.table, feature, with_point[0])} has a decimal point"
+            yield case, "if points separate thousands, remove them"
+
+
+TABLE_LABEL_CHECKS: Final = (
+    check_label_name,
+    check_singleton_label,
+    check_constant_label,
+    check_missing_label,
+)
+TABLE_FEATURE_CHECKS: Final = (
+    check_high_cardinality,
+    check_identifier_name,
+    check_increasing_column,
+    check_missing_values,
+    check_mistyped_number,
+    check_lost_threshold,
+    check_units,
+    check_row_weights,
+    check_thousands_points,
+)
 
 
 # ==== 7. Rendering ====
@@ -2459,7 +2595,6 @@ type TreePath = list[tuple[str, str]]  # the edges from the root: [("Wind", "= W
 SCORE_HEADINGS: Final = frozendict(
     conditional="H(D|A)", gain="gain", split="split", ratio="ratio", gini="gini"
 )
-MAX_SUMMARY_ITEMS: Final = 10
 MAX_LISTED_CANDIDATES: Final = 30
 MAX_BAR_LENGTH: Final = 10
 MERMAID_MAX_EDGES: Final = 500
@@ -2504,13 +2639,6 @@ def format_condition(split_scores: SplitScores, branch: Value) -> str:
     return f"{left if branch == LEFT else right} {threshold}"
 
 
-def format_list(items: list[str], max_count: int | None = None) -> str:
-    """Return `items` separated by commas, with `...` in place of those after `max_count`."""
-    if max_count is not None and len(items) > max_count:
-        items = [*items[:max_count], "..."]
-    return ", ".join(items)
-
-
 def format_label_counts(counts: ValueCounts, max_count: int | None = None) -> str:
     """Return up to `max_count` labels with their `counts`, such as `no (5), yes (9)`."""
     items = [f"{label!s} ({counts[label]})" for label in sorted(counts, key=get_sort_key)]
@@ -2530,7 +2658,7 @@ def format_dataset_size(dataset: Dataset, max_label_count: int | None = None) ->
 
 def format_summary_line(dataset: Dataset) -> str:
     """Return the line that lets the user verify how a table was parsed."""
-    line = f"read {format_dataset_size(dataset, MAX_SUMMARY_ITEMS)}"
+    line = f"read {format_dataset_size(dataset, MAX_LISTED_ITEMS)}"
     for split_type, heading in ("threshold", "by threshold"), ("multiway", "by value"):
         names = [
             feature.name
@@ -2540,7 +2668,7 @@ def format_summary_line(dataset: Dataset) -> str:
             if dataset.split_types[feature.index] == split_type
         ]
         if names and not dataset.options.branch_mode:
-            line += f"; {heading}: {format_list(names, MAX_SUMMARY_ITEMS)}"
+            line += f"; {heading}: {format_list(names)}"
     return line
 
 
@@ -3007,10 +3135,11 @@ def run_command(options: Options) -> None:
         return
     warnings: list[str] = []
     table = parse_input(read_input(options.input_path, options.encoding), options, warnings)
-    query_path = options.query_path
-    query_data = None if query_path is None else read_input(query_path, options.encoding)
-    dataset = Dataset(table, options, query_data, warnings)
-    messages = [f"warning: {warning}" for warning in (*warnings, *collect_data_warnings(dataset))]
+    dataset = Dataset(table, options, warnings)
+    if options.query_path is not None:
+        query_data = read_input(options.query_path, options.encoding)
+        dataset.queries = load_query_file(query_data, dataset, warnings)
+    messages = [f"warning: {warning}" for warning in (*warnings, *iter_data_warnings(dataset))]
     if dataset.is_table and dataset.output_format != "table":
         messages.insert(0, format_summary_line(dataset))
     try:

@@ -15,6 +15,7 @@ def build_table_text(column=SOIL_COLUMN, labels=LABELS):
 
 WARNING_CASES = {
     "singleton label": (build_table_text(labels=[*"nnnnyyy", "total"]), "'total' (line 9"),
+    "constant label": (build_table_text(labels="yyyyy"), "column ok is not the label"),
     "labels that are unique": (build_table_text(labels="abcdefgh"), "--label"),
     "names with duplicate": (build_table_text("abcdefga"), "column tested has 7"),
     "increasing integers": (
@@ -71,6 +72,8 @@ WARNING_CASES = {
 
 NO_WARNING_CASES = {
     "singleton label in four rows": build_table_text(labels="nnny"),
+    "constant label in four rows": build_table_text(labels="yyyy"),
+    "constant label in judge input": format_counted_rows([[0, 1]] * 5),
     "values for just three quarters": build_table_text("abcdefab"),
     "integers that also decrease": build_table_text([11, 12, 13, 16, 17, 10, 24, 25]),
     "integers with duplicate": build_table_text([11, 11, 13, 16, 17, 20, 24, 25]),
@@ -134,9 +137,56 @@ def test_unrelated_findings_each_get_warning():
     assert ["column a" in warning for warning in collect_warnings(text)] == [True, False]
 
 
-def test_data_check_reports_only_first_case():
-    (warning,) = collect_warnings("a,b,y\n?,?,0\n1,1,1\n")
-    assert "column a" in warning
+@pytest.mark.parametrize(
+    "column",
+    [
+        "a?" * 4,
+        [10, 20, "4O", 30] * 2,
+        [10, 20, "4O", "3O"] * 2,
+        "abcdefga",
+        "aAbb" * 2,
+        ["1K", "2K", "3K", "4K"] * 2,
+        ["800", "1.100"] * 4,
+    ],
+)
+def test_warning_has_first_case_and_other_columns(column):
+    rows = [["p", "q", "r", "s", "ok"], *zip(column, SOIL_COLUMN, column, column, LABELS)]
+    [warning] = collect_warnings(format_rows(rows, ";"))
+    assert "column p" in warning and "columns r, s)" in warning
+
+
+def test_warning_lists_at_most_ten_other_columns():
+    rows = [[f"c{index}" for index in range(14)], ["?"] * 13 + [0], [1] * 14]
+    [warning] = collect_warnings(format_rows(rows, ","))
+    assert "c9, c10, ...)" in warning
+
+
+CONDITION_COLUMNS = {
+    "'?'": "a?" * 4,
+    "'4O'": [10, 20, "4O", 30] * 2,
+    "'5O'": ["NA", 20, "5O", 30] * 2,
+    "has 7 values": "abcdefga",
+    "'B'": "aabB" * 2,
+    "'1K'": ["1K", "2K", "3K", "4K"] * 2,
+}
+
+
+def test_no_warning_hides_another():
+    header = ["first", *"abcdef", "Day_ID", "ok"]
+    columns = [range(10, 90, 10), *CONDITION_COLUMNS.values(), SOIL_COLUMN, ["null", "y"] * 4]
+    warnings = collect_warnings(format_rows([header, *zip(*columns)], ","))
+    for substring in [*CONDITION_COLUMNS, "first is strictly", "Day_ID has an ID", "'null'"]:
+        assert sum(substring in warning for warning in warnings) == 1
+
+
+def test_marker_and_typos_in_one_column_are_all_reported():
+    warnings = collect_warnings(build_table_text(["?", "NA", "4O", 30] * 2))
+    assert ["'?' (" in warnings[0], "'4O' (" in warnings[1]] == [True, True]
+
+
+def test_unseen_values_in_two_columns_are_both_reported():
+    [warning] = collect_warnings(build_table_text() + "x\ta\t?\na\tz\t?\n", show="predictions")
+    assert "column tested" in warning and "column soil" in warning
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,10 @@ QUERY_FILE_CASES = {
     "pandas print": "   soil  water\n0  loam    190\n1  loam    100\n",
     "no header": "7,loam,190\n8,loam,100\n",
     "no header and empty labels": "7,loam,190,\n8,loam,100,\n",
+    "no identifier or label": "loam,190\nloam,100\n",
+    "no identifier and empty labels": "loam,190,\nloam,100,?\n",
+    "bold names": "| **water** | **soil** |\n|-|-|\n| 190 | **loam** |\n| 100 | loam |\n",
+    "array without identifier": "[['loam', 190], ['loam', 100]]",
     "array": "[[7, 'loam', 190], [8, 'loam', 100]]",
     "array with names": "[['water', 'soil'], [190, 'loam'], [100, 'loam']]",
 }
@@ -37,12 +41,12 @@ INVALID_QUERY_FILE_CASES = {
     "empty": ("", "found no rows"),
     "only header": ("soil,water\n", "found no rows"),
     "only header in array": ("[['soil', 'water']]", "found no rows"),
-    "missing column": ("soil,wter\nloam,190\n", "column water is missing"),
+    "missing column": ("soil,wter\nloam,190\n", "water is missing (unmatched names: wter)"),
     "missing column that may be label": ("soil,ok\nloam,y\n", "--label"),
     "name in two other cases": ("Soil,SOIL,water\nloam,clay,190\n", "named soil"),
     "duplicate name": ("soil,water,water\nloam,190,100\n", "several columns are named water"),
-    "too few columns": ("loam,190\n", "found 2 columns, expected 3, or 4 with the label"),
-    "too many columns": ("7,loam,190,y,0\n", "found 5 columns, expected 3"),
+    "too few columns": ("loam\n", "found 1 column, expected 2 or 3 or 4"),
+    "too many columns": ("7,loam,190,y,0\n", "found 5 columns, expected 2 or 3 or 4"),
     "short first row": ("7\n8,loam,100\n9,loam,100\n", "line 1: expected 3 cells"),
     "unbalanced array": ("[[7, 'loam'", "row 1: expected a row in balanced brackets"),
 }
@@ -105,20 +109,45 @@ def test_unseen_label_gets_warning_and_no_accuracy_alone(
     assert re.findall(r"accuracy: (\d of \d)", result.stderr) == accuracies
 
 
-@pytest.mark.parametrize(
-    "training_text, query_text, warning_count",
-    [
-        ("id,a,b,y\n1,10,50,0\n2,30,40,1\n", "12,55,0\n38,7,1\n", 1),
-        ("id,a,b,y\n1,10,50,0\n2,30,40,1\n", "3,12,55\n4,38,1\n", 0),
-        ("id,y,a,b\n1,0,10,50\n2,1,30,40\n", "0,12,55\n1,38,7\n", 1),
-    ],
-)
-def test_rows_that_may_lack_identifier_get_warning(
-    write_query_file, training_text, query_text, warning_count
+# Each has training rows, test rows, the predictions, and the start of each message after `read`.
+LAYOUT_CASES = {
+    "no ID": ("id,a,y\n1,u,n\n2,v,p\n", "v,p\nu,p\n", "p n", ["accuracy: 1 of 2"]),
+    "no label": ("id,a,y\n1,u,n\n2,v,p\n", "3,v\n4,u\n", "p n", []),
+    "features like labels": ("id,a,y\n1,T,F\n2,F,T\n", "T,F\n", "F", ["accuracy: 1 of 1"]),
+    "ID last": ("a,y,id\nu,n,1\nv,p,2\n", "v,p\n", "p", ["accuracy: 1 of 1"]),
+    "label first": ("y,id,a\nn,1,u\np,2,v\n", "p,v\n", "p", ["accuracy: 1 of 1"]),
+    "new names": ("id,a,y\nAnn,u,n\nBob,v,p\n", "Cy,v\n", "p", []),
+    "numbers, no label": ("id,a,y\n1,10,0\n2,30,1\n", "3,12\n4,38\n", "0 1", []),
+    "numbers, tie": ("id,a,y\n1,10,0\n2,30,1\n", "12,0\n38,1\n", "0 0", ["warning: assumed"]),
+    "typo": ("id,a,y\n1,u,n\n2,v,p\n", "vv,p\nv,p\n", "n p", ["warning: query", "accuracy"]),
+    "missing last feature": ("id,a,b,y\n1,u,0,n\n2,v,0,p\n", "v,\n", "p", ["warning: query"]),
+    "renamed label": (
+        "id,a,y\n1,u,n\n2,v,p\n",
+        "note,a,result\nx,v,p\nx,u,?\n",
+        "p n",
+        ["warning: column result is not used, but holds only labels"],
+    ),
+    "empty extra column": ("id,a,y\n1,u,n\n2,v,p\n", "a,result\nv,?\n", "p", []),
+    "CSV with spaces": ("id,a,b,y\n1,5,3 a,n\n2,6,3 a,p\n", "6,3 a\n", "p", []),
+    "spaces with commas": ("id a b y\n1 u 1,200 n\n2 v 1,200 p\n", "v 1,200\n", "p", []),
+}
+
+
+@parametrize_by_id("training_text, query_text, labels, expected_starts", LAYOUT_CASES)
+def test_layout_is_selected_by_values(
+    write_query_file, training_text, query_text, labels, expected_starts
 ):
     path = write_query_file(query_text)
-    warnings = run_in_process(training_text, predict=path, ignore="id", label="y").warnings
-    assert ["add a header" in warning for warning in warnings] == [True] * warning_count
+    result = run_in_process(training_text, predict=path, ignore="id", label="y", header="yes")
+    messages = result.stderr.replace(f"{path}: ", "").splitlines()[1:]
+    assert result.stdout.split() == labels.split()
+    for message, start in zip(messages, expected_starts, strict=True):
+        assert message.startswith(start)
+
+
+def test_undecodable_query_file_mentions_both_files(write_query_file):
+    error = get_error(TRAINING_CSV, predict=write_query_file("7,壤土,190\n", "gbk"))
+    assert "--encoding applies to both files" in error
 
 
 @pytest.mark.parametrize(
