@@ -65,6 +65,8 @@ type PairCounts = Mapping[tuple[Value, Value], int]  # row counts by (value, lab
 
 # ---- Formulas ----
 
+VALUE, LABEL = 0, 1  # the positions in a pair
+
 
 def compute_entropy(counts: Collection[int]) -> Fraction:
     """Return H = sum(p * log2(1 / p)) in bits, where p = count / n and n = sum(`counts`)."""
@@ -74,40 +76,31 @@ def compute_entropy(counts: Collection[int]) -> Fraction:
 
 
 def compute_conditional_entropy(pair_counts: PairCounts) -> Fraction:
-    """Return H(D|A) = sum(|Dv| * H(Dv)) / |D|. A branch Dv with one label adds 0.
+    """Return H(D|A), where `pair_counts` counts the rows D by (value of feature A, label).
 
-    `pair_counts` counts the rows D by (value of feature A, label). Dv is the rows where A = v.
+    It is sum(|Dv| / |D| * H(Dv)) over the branches Dv where A = v, which equals H(A, D) - H(A).
     """
-    branches = count_labels_by_branch(pair_counts)
-    total = sum(sum(counts) * compute_entropy(counts) for counts in branches if len(counts) > 1)
-    return Fraction(total, sum(pair_counts.values()))
+    return compute_entropy(pair_counts.values()) - compute_entropy(sum_counts(pair_counts, VALUE))
 
 
 def compute_gain(pair_counts: PairCounts) -> Fraction:
     """Return the information gain, H(D) - H(D|A)."""
-    return compute_entropy(count_labels(pair_counts)) - compute_conditional_entropy(pair_counts)
+    label_entropy = compute_entropy(sum_counts(pair_counts, LABEL))
+    return label_entropy - compute_conditional_entropy(pair_counts)
 
 
 def compute_gain_ratio(pair_counts: PairCounts) -> Fraction:
-    """Return the gain over the entropy of the branch sizes, or -1 to rank a constant A last."""
-    split = compute_entropy([sum(counts) for counts in count_labels_by_branch(pair_counts)])
-    return compute_gain(pair_counts) / split if split else Fraction(-1)
+    """Return gain / H(A), or -1 to rank a constant A last."""
+    split_entropy = compute_entropy(sum_counts(pair_counts, VALUE))
+    return compute_gain(pair_counts) / split_entropy if split_entropy else Fraction(-1)
 
 
-def count_labels(pair_counts: PairCounts) -> list[int]:
-    """Return the label counts of D, such as [9, 5]."""
-    label_counts: dict[Value, int] = defaultdict(int)
-    for (_, label), count in pair_counts.items():
-        label_counts[label] += count
-    return list(label_counts.values())
-
-
-def count_labels_by_branch(pair_counts: PairCounts) -> list[list[int]]:
-    """Return the label counts of each branch, such as [[2, 3], [4], [3, 2]]."""
-    branches = defaultdict(list)
-    for (value, _), count in pair_counts.items():
-        branches[value].append(count)
-    return list(branches.values())
+def sum_counts(pair_counts: PairCounts, position: int) -> list[int]:
+    """Return the number of rows with each VALUE, or with each LABEL, such as [9, 5]."""
+    sums: dict[Value, int] = defaultdict(int)
+    for pair, count in pair_counts.items():
+        sums[pair[position]] += count
+    return list(sums.values())
 
 
 # ---- The exact logarithm ----
@@ -258,28 +251,27 @@ def compute_total_gini(counts: Collection[int]) -> int:
     return (n * n - sum(map(compute_square, counts))) * FIXED_POINT_LN_2 // n
 
 
-def compute_gini(counts: Collection[int]) -> Fraction:
-    """Return Gini = 1 - sum(p^2), where p = count / n and n = sum(`counts`)."""
-    return 1 - Fraction(sum(map(compute_square, counts)), sum(counts) ** 2)
-
-
-def compute_weighted_gini(pair_counts: PairCounts) -> Fraction:
-    """Return sum(|Dv| * Gini(Dv)) / |D|, the weighted average Gini index of the branches."""
-    branches = count_labels_by_branch(pair_counts)
-    weighted_sum = sum(sum(counts) * compute_gini(counts) for counts in branches)
-    return Fraction(weighted_sum, sum(pair_counts.values()))
+def compute_gini(branches: Iterable[Collection[int]]) -> Fraction:
+    """Return the weighted average of 1 - sum(p^2) over `branches`, each a list of label counts."""
+    square_sums: Counter[int] = Counter()  # by branch size, so that few Fractions are added
+    row_count = 0
+    for counts in branches:
+        square_sums[sum(counts)] += sum(map(compute_square, counts))
+        row_count += sum(counts)
+    return Fraction(row_count - sum(map(Fraction, square_sums.values(), square_sums)), row_count)
 
 
 class ExactScore(float):
-    """A float that also keeps its exact value, as `fraction`."""
+    """A float that also keeps its exact value, as a (numerator, denominator) `fraction`."""
 
-    fraction: Fraction
+    fraction: tuple[int, int]
 
 
-def create_score(fraction: Fraction) -> ExactScore:
-    """Return the float that is nearest to `fraction`, and remembers it."""
-    score = ExactScore(fraction)
-    score.fraction = fraction
+def create_score(value: Fraction | int, divisor: int = 1) -> ExactScore:
+    """Return `value` / `divisor`. Reducing that fraction would only cost time."""
+    numerator, denominator = value.numerator, value.denominator * divisor
+    score = ExactScore(numerator / denominator)
+    score.fraction = numerator, denominator
     return score
 
 
@@ -299,8 +291,11 @@ class SplitScores:
         self.pair_counts: Final = pair_counts
         self.split_type: Final = split_type
         self.threshold: Final = threshold
-        self.label_counts: Final = count_labels(pair_counts)
-        self.branches: Final = count_labels_by_branch(pair_counts)
+        self.label_counts: Final = sum_counts(pair_counts, LABEL)
+        counts_by_branch = defaultdict(list)
+        for (branch, _), count in pair_counts.items():
+            counts_by_branch[branch].append(count)
+        self.branches: Final = list(counts_by_branch.values())  # the label counts of each
         self.is_constant: Final = len(self.branches) == 1
         self.is_binary: Final = threshold is not None
         has_too_few_values = split_type != "multiway" and not self.is_binary
@@ -331,18 +326,17 @@ class SplitScores:
     @property
     def ratio(self) -> ExactScore:
         """The gain ratio. It is defined as 0 for a constant feature."""
-        ratio = Fraction(0) if self.is_constant else compute_gain_ratio(self.pair_counts)
-        return create_score(ratio)
+        return create_score(0 if self.is_constant else compute_gain_ratio(self.pair_counts))
 
     @property
     def gini(self) -> ExactScore:
         """The weighted Gini index."""
-        return create_score(compute_weighted_gini(self.pair_counts))
+        return create_score(compute_gini(self.branches))
 
     @property
     def gini_gain(self) -> ExactScore:
         """Gini(D) minus the weighted Gini index."""
-        return create_score(compute_gini(self.label_counts) - self.gini.fraction)
+        return create_score(compute_gini([self.label_counts]) - compute_gini(self.branches))
 
     def compute_rank_key(self, criterion: Criterion) -> int:
         """Return an integer that is higher for a better split of these rows, or -1 to skip it."""
@@ -472,7 +466,7 @@ def group_rows(
     return groups[:missing_start], groups[missing_start:]
 
 
-def count_group_labels(groups: list[RowGroup]) -> ValueCounts:
+def count_labels(groups: list[RowGroup]) -> ValueCounts:
     """Return the number of rows in `groups` that have each label."""
     label_counts: dict[Value, int] = {}
     for _, label, count in groups:
@@ -548,15 +542,15 @@ def find_best_split(
     best_candidate = None
     if split_type != "multiway":
         groups, missing_groups = group_rows(column, labels, split_type)
-        label_counts = count_group_labels(groups)
+        label_counts = count_labels(groups)
         candidates = iter_split_candidates(groups, label_counts, split_type, criterion)
         best_candidate = min(candidates, default=None)  # by impurity, then by position
     if best_candidate is None:
         return SplitScores(Counter(zip(column, labels)), split_type)
     _, start, stop, _ = best_candidate
-    left_counts = count_group_labels(groups[start:stop])
+    left_counts = count_labels(groups[start:stop])
     pair_counts: dict[tuple[Value, Value], int] = {
-        ("missing", label): count for label, count in count_group_labels(missing_groups).items()
+        ("missing", label): count for label, count in count_labels(missing_groups).items()
     }
     for label, count in label_counts.items():
         pair_counts[LEFT, label] = left_counts.get(label, 0)
@@ -569,21 +563,21 @@ def score_split_candidates(
 ) -> Iterator[tuple[Any, ExactScore]]:
     """Yield the threshold, or the category, of each candidate and its score under `criterion`."""
     groups, missing_groups = group_rows(column, labels, split_type)
-    missing_counts = count_group_labels(missing_groups).values()
+    missing_counts = count_labels(missing_groups).values()
     compute_impurity = compute_total_gini if criterion == "gini" else compute_total_entropy
     missing_impurity = compute_impurity(missing_counts) if missing_counts else 0
     missing_size = sum(missing_counts)
     total_entropy = compute_total_entropy(Counter(labels).values())
-    candidates = iter_split_candidates(groups, count_group_labels(groups), split_type, criterion)
+    candidates = iter_split_candidates(groups, count_labels(groups), split_type, criterion)
     for impurity, start, stop, left_size in candidates:
         impurity += missing_impurity
         total = impurity if criterion == "gini" else total_entropy - impurity
         if criterion == "ratio":
             branch_sizes = left_size, len(column) - left_size - missing_size, missing_size
-            score = Fraction(total, compute_total_entropy(branch_sizes))
+            score = create_score(total, compute_total_entropy(branch_sizes))
         else:
-            score = Fraction(total, len(column) * FIXED_POINT_LN_2)
-        yield compute_threshold(groups, start, stop, split_type), create_score(score)
+            score = create_score(total, len(column) * FIXED_POINT_LN_2)
+        yield compute_threshold(groups, start, stop, split_type), score
 
 
 # ---- The tree ----
@@ -797,9 +791,9 @@ def validate_query_type(tree: Node, index: int, value: Value) -> None:
         return
     if index not in tree.numeric_examples:  # a number under False, and a numeric string under True
         tree.numeric_examples[index] = {
-            isinstance(each, str): each
-            for each in dict.fromkeys(map(itemgetter(index), tree.rows))
-            if not isinstance(each, str) or is_numeric_string(each)
+            isinstance(row[index], str): row[index]
+            for row in tree.rows
+            if not isinstance(row[index], str) or is_numeric_string(row[index])
         }
     examples, is_string = tree.numeric_examples[index], isinstance(value, str)
     if examples and is_string not in examples:
@@ -825,7 +819,7 @@ def gini(labels: Iterable[Value] | ValueCounts) -> ExactScore:
     >>> gini({"yes": 3, "no": 1})
     0.375
     """
-    return create_score(compute_gini(convert_to_label_counts(labels)))
+    return create_score(compute_gini([convert_to_label_counts(labels)]))
 
 
 def scores(
@@ -915,7 +909,7 @@ def rounded(score: Numeric, digits: int) -> str:
     validate_argument(is_finite, "score", "a finite int, float or Decimal", score)
     # statistics.mean constructs an ExactScore that has no fraction.
     if isinstance(score, ExactScore) and hasattr(score, "fraction"):
-        score = Context(SCORE_DIGITS).divide(score.fraction.numerator, score.fraction.denominator)
+        score = Context(SCORE_DIGITS).divide(*score.fraction)
     elif isinstance(score, float):
         score = round(score, RELIABLE_FLOAT_DIGITS)
     context = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
@@ -2755,13 +2749,16 @@ def iter_tree_nodes(dataset: Dataset) -> Iterator[tuple[Node, TreePath, dict[int
         yield node, path[1:], feature_scores  # the root has no edge
 
 
-def format_impurity(rows: Sequence[Row], digits: int) -> str:
+@lru_cache(maxsize=1000)  # small nodes often have the same counts
+def format_impurity(counts: ValueCounts, digits: int) -> str:
+    """Return the entropy and the Gini index of the label `counts`, a frozendict."""
+    return f"H = {rounded(entropy(counts), digits)}, Gini = {rounded(gini(counts), digits)}"
+
+
+def format_rows_summary(rows: Sequence[Row], digits: int) -> str:
     """Return the label counts, the entropy and the Gini index of `rows`."""
-    counts = Counter([row[-1] for row in rows])
-    return (
-        f"{format_label_counts(counts)}; H = {rounded(entropy(counts), digits)},"
-        f" Gini = {rounded(gini(counts), digits)}"
-    )
+    counts = frozendict(Counter([row[-1] for row in rows]))
+    return f"{format_label_counts(counts)}; {format_impurity(counts, digits)}"
 
 
 def render_steps(dataset: Dataset) -> Iterator[str]:
@@ -2773,7 +2770,7 @@ def render_steps(dataset: Dataset) -> Iterator[str]:
         if path:
             yield ""
         heading = ", ".join(map(" ".join, path)) or "All rows"
-        yield f"{heading}: {format_impurity(node.rows, digits)}"
+        yield f"{heading}: {format_rows_summary(node.rows, digits)}"
         feature_scores = feature_scores or node.score_features(dataset.criterion)  # a leaf as root
         annotations = annotate_best(feature_scores, dataset.criterion)
         for index, split_scores in feature_scores.items():
@@ -2786,7 +2783,7 @@ def render_steps(dataset: Dataset) -> Iterator[str]:
             yield f"  {dataset.column_names[index]}: {', '.join(items)}"
             for branch, rows in node.partition_rows(index, split_scores).items():
                 condition = format_condition(split_scores, branch)
-                yield f"    {condition}: {format_impurity(rows, digits)}"
+                yield f"    {condition}: {format_rows_summary(rows, digits)}"
             if split_scores.is_binary:
                 yield from render_split_candidates(dataset, node, index)
 
