@@ -21,17 +21,17 @@ the judges' problems define, or a table (rows with no count line), which is scor
 
 import gc
 import io
+import itertools
 import sys
 from collections import Counter, defaultdict
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal, Inexact
 from functools import cached_property, lru_cache, partial
-from itertools import chain, compress, islice, pairwise, repeat, zip_longest
+from itertools import chain, compress, islice, pairwise, zip_longest
 from operator import itemgetter, ne
 lazy import argparse  # A SyntaxError here means an old Python: solve.py requires Python 3.15.
 lazy import ast
 lazy import builtins
 lazy import csv
-lazy import json
 lazy import linecache
 lazy import re
 lazy import textwrap
@@ -202,7 +202,7 @@ def solve_judge_input(text: str) -> str:
 # ==== 2. Thresholds and trees ====
 
 type Numeric = float | Decimal
-type Column = Sequence[Value]  # a fast path stores a column of digits as bytes
+type Column = Sequence[Value]
 type Row = Sequence[Value]  # the features, then the label
 type ValueCounts = Mapping[Value, int]  # row counts by label
 type RowGroup = tuple[Any, Value, int]  # a value, a label, and a number of rows that have both
@@ -983,6 +983,25 @@ class Table:
         return [name or f"x{index}" for index, name in zip_longest(indices, self.header)]
 
 
+class EncodedColumn(Sequence):  # type: ignore[type-arg]  # as for Cache
+    """A column as its distinct items in order of occurrence, and each row's index into those."""
+
+    def __init__(self, dictionary: Sequence[Any], codes: Sequence[int]) -> None:
+        self.dictionary: Final = dictionary
+        self.codes: Final = codes
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.dictionary.__getitem__, self.codes)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self.dictionary[code] for code in self.codes[index]]
+        return self.dictionary[self.codes[index]]
+
+
 def format_location(input_format: InputFormat, line_number: int) -> str:
     """Return a location for a message, such as `line 3`, or `row 3` in an array."""
     return f"row {line_number}" if input_format == "array" else f"line {line_number}"
@@ -1042,13 +1061,8 @@ TOO_FEW_ROWS_MESSAGE: Final = "too few rows; provide at least 2 in a table, or 1
 def parse_input(data: bytes, options: Options, warnings: list[str]) -> Table:
     """Return the table in `data`, by the fast path if it applies. Append to `warnings`."""
     has_header = None if options.header is None else options.header == "yes"
-    if options.encoding == "utf-8" and has_header is None and (table := parse_integer_matrix(data)):
-        return table
-    text = decode_text(data, options.encoding)
-    if records := tokenize_array(text):
-        table = build_table(records, "array", ",", bool(has_header), warnings)
-    else:
-        table = parse_delimited_text(text, has_header, warnings)
+    table = parse_plain_rows(data, has_header) if options.encoding == "utf-8" else None
+    table = table or parse_text(decode_text(data, options.encoding), has_header, warnings)
     if len(table.line_numbers) < (2 if table.input_format == "table" else 1):
         raise InputError(TOO_FEW_ROWS_MESSAGE)
     if len(table.columns) < 2:
@@ -1056,6 +1070,13 @@ def parse_input(data: bytes, options: Options, warnings: list[str]) -> Table:
         raise InputError(f"{location}: the rows have only 1 column; add a feature before the label")
     # Floats can't be compared exactly with the numbers of a second file, which may be longer.
     return parse_columns(table, allows_floats=options.query_path is None)
+
+
+def parse_text(text: str, has_header: bool | None, warnings: list[str]) -> Table:
+    """Return the cells of `text` in any format. This is the general parser."""
+    if records := tokenize_array(text):
+        return build_table(records, "array", ",", bool(has_header), warnings)
+    return parse_delimited_text(text, has_header, warnings)
 
 
 # ---- Text ----
@@ -1206,6 +1227,8 @@ def is_numeric_cell(cell: str) -> bool:
 
 def parse_cell(cell: str, input_format: InputFormat, delimiter: str) -> Value:
     """Return the number that `cell` spells, or else a printable string."""
+    if cell.isdecimal() and len(cell) <= MAX_INTEGER_DIGITS and str(integer := int(cell)) == cell:
+        return integer  # faster than a Decimal
     may_be_thousands = delimiter == "\t" and "," in cell and re.fullmatch(THOUSANDS_PATTERN, cell)
     has_decimal_comma = delimiter in (";", "\t") and not may_be_thousands
     number = parse_value(cell.replace(",", ".") if has_decimal_comma else cell)
@@ -1216,8 +1239,7 @@ def parse_cell(cell: str, input_format: InputFormat, delimiter: str) -> Value:
         literal = DecimalLiteral(number)
         literal.source_text = cell
         return literal
-    # A plain number prints as the cell does, and is faster.
-    return int(cell) if cell.isdecimal() and len(cell) <= MAX_INTEGER_DIGITS else number
+    return number
 
 
 def parse_header(record: Record, input_format: InputFormat, delimiter: str) -> list[str]:
@@ -1249,12 +1271,29 @@ def parse_columns(table: Table, allows_floats: bool = False) -> Table:
         is_table = table.input_format == "table"
         numbers = is_table and parse_distinct_decimals(cells, table.delimiter, allows_floats)
         try:
-            columns.append(numbers or list(map(cache.__getitem__, cells)))
+            columns.append(numbers or convert_cells(cells, cache.__getitem__))
         except InputError as error:
             index = next(index for index, cell in enumerate(cells) if cell not in cache)
             location = format_location(table.input_format, table.line_numbers[index])
             raise InputError(f"{location}: {error}") from None
     return table.replace(columns=columns, queries=table.queries and parse_columns(table.queries))
+
+
+def convert_cells(cells: Sequence[str], convert: Callable[[str], Value]) -> Column:
+    """Return the value of each of the `cells`, encoded in a byte per row if there are few."""
+    if not isinstance(cells, EncodedColumn):
+        encoder = create_encoder()
+        codes = list(map(encoder.__getitem__, cells))
+        cells = EncodedColumn(list(encoder), codes)
+    values = list(map(convert, cells.dictionary))
+    if len(values) <= 256 and len(set(values)) == len(values):  # 1 beside 1.0 would have 2 codes
+        return EncodedColumn(values, bytearray(cells.codes))
+    return [values[code] for code in cells.codes]
+
+
+def create_encoder() -> dict[Any, int]:
+    """Return a dict that gives each new key the next code, from 0."""
+    return defaultdict(itertools.count().__next__)
 
 
 def parse_distinct_decimals(cells: Sequence[str], delimiter: str, allows_floats: bool) -> Column:
@@ -1507,32 +1546,20 @@ def tokenize_rows(text: str, delimiter: str) -> tuple[str, list[Record]]:
         text = re.sub(BOLD_CELL_PATTERN, r"\g<content>", text)
     quote = detect_quote_character(text, delimiter)
     text = strip_trailing_spaces(text, delimiter, quote)
-    lines = text.split("\n")
-    needs_csv = any(substring in text for substring in (quote, "\n ", f"{delimiter} "))
-    if needs_csv or text.startswith(" ") or max(map(len, lines)) > csv.field_size_limit():
-        records = iter_csv_records(lines, delimiter, quote)
-    else:  # the same records, faster
-        records = enumerate(map(str.split, lines, repeat(delimiter)), start=1)
-    # Later cells reuse the equal strings of the first records, which saves time and memory.
-    sample = list(islice(records, SAMPLE_ROW_COUNT))
-    known_cells = {cell: cell for _, cells in sample for cell in cells}
-    return delimiter, [
-        (line_number, list(map(known_cells.get, cells, cells)))
-        for line_number, cells in chain(sample, records)
-        if any(cells)
-    ]
+    return delimiter, list(iter_records(text, delimiter, quote))
 
 
-def iter_csv_records(lines: list[str], delimiter: str, quote: str) -> Iterator[Record]:
-    """Yield the records in `lines`. A quoted cell may hold the delimiter, or a line break."""
-    source = (line + "\n" for line in lines)
+def iter_records(text: str, delimiter: str, quote: str) -> Iterator[Record]:
+    """Yield the records that aren't empty. A quoted cell may hold the delimiter or a line break."""
+    source = (line + "\n" for line in text.split("\n"))
     reader = csv.reader(
         source, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
     )
     line_number = 1
     try:
         for cells in reader:
-            yield line_number, cells
+            if any(cells):
+                yield line_number, list(map(sys.intern, cells))  # equal cells share memory
             line_number = reader.line_num + 1
     except csv.Error as error:
         is_unclosed = reader.line_num > line_number  # the cell ran past the end of its line
@@ -1865,88 +1892,119 @@ def has_column_names(first_row: list[str], table: Table) -> bool:
     return bool(values and values.difference(*table.columns))
 
 
-# ---- The fast path for integers ----
+# ---- The fast path for plain rows ----
 
-DIGITS: Final = b"0123456789"
-ASCII_TO_DIGIT_TABLE: Final = bytes.maketrans(DIGITS, bytes(range(10)))
-MAX_SUFFIX_BYTES: Final = 99  # the most that may follow the last digit
+PLAIN_BYTES: Final = bytes(range(33, 127)).translate(None, b",;|'\"[](){}#\\`")  # ASCII, no syntax
+MAX_PLAIN_CELL_LENGTH: Final = 1000
+MAX_SUFFIX_BYTES: Final = 99  # the most that may follow the last cell
+BATCH_BYTES: Final = 2**15  # the cells of one batch stay in the processor's cache
 
 
-def parse_integer_matrix(data: bytes) -> Table | None:
-    r"""Return the general parser's table if `data` is unsigned integers, all delimited alike.
+def parse_plain_rows(data: bytes, has_header: bool | None) -> Table | None:
+    r"""Return the general parser's cells if they are plain and all delimited alike, or else None.
 
     `data` is seen as a prefix, rows with one separator between them, and a suffix:
-    `[[` `0,1` `],[` `1,1` `]]`, or `2\n` `0 1` `\n` `1 1` `\n`.
+    `[[` `0,a` `],[` `1,b` `]]`, or `2\n` `0 a` `\n` `1 b` `\n`.
     """
-    is_array = data.startswith(b"[")
-    row_opener = b"[" if is_array else b"\n"
-    start = data.find(row_opener, 1) + 1
-    stop = max(data.rfind(digit, -MAX_SUFFIX_BYTES) for digit in DIGITS) + 1
+    row_opener = b"[" if data.startswith(b"[") else b"\n"
+    start, tail = data.find(row_opener, 1) + 1, data[-MAX_SUFFIX_BYTES:]
+    stop = len(data) - len(tail) + len(tail.rstrip(b"], \r\n"))
     row_and_separator = data[start : data.find(row_opener, start) + 1]
-    first_row = row_and_separator.rstrip(b"[], \r\n")
-    for delimiter in (b",", b", ", b" ", b"\t"):
-        cells = first_row.split(delimiter)
-        if len(cells) > 1 and all(map(bytes.isdigit, cells)):
+    row = row_and_separator.rstrip(b"[], \r\n")
+    for delimiter in (b",", b", ", b" ", b"\t", b";"):
+        cells = row.split(delimiter)
+        if len(cells) > 1 and not b"".join(cells).translate(None, PLAIN_BYTES):
             break
     else:
         return None
-    prefix, separator, suffix = data[:start], row_and_separator[len(first_row) :], data[stop:]
-    if is_array:
-        brackets = [b"".join(part.split()) for part in (prefix, separator, suffix)]
-        if brackets != [b"[[", b"],[", b"]]"]:
-            return None
+    prefix, separator, suffix = data[:start], row_and_separator[len(row) :], data[stop:]
+    brackets = [b"".join(part.split()) for part in (prefix, separator, suffix)]
+    if brackets == [b"[[", b"],[", b"]]"] and delimiter != b";" and not has_header:
+        table = Table("array", [], [], [1])
     elif (separator + suffix).replace(b"\r\n", b"").strip(b" \n"):
         return None
-    row_mask = delimiter.join([b"0"] * len(cells)) + separator
-    columns = extract_digit_columns(data, start, stop, row_mask)
-    columns = columns or extract_integer_columns(data[start:stop], row_mask, delimiter, separator)
+    elif parse_count_line([prefix.decode("latin-1")]) and not has_header:
+        table = Table("counted", [], [], [2], delimiter.decode()[0])
+    elif sample := parse_table_sample(data, has_header, cells):
+        table, start = sample, start if sample.header else 0
+    else:
+        return None
+    width, body = len(cells), range(start, stop)
+    columns = extract_character_columns(data, body, delimiter.join([b"0"] * width) + separator)
+    columns = columns or extract_cell_columns(data, body, width, delimiter, separator)
     if not columns or (row_count := len(columns[0])) < 2:
         return None
-    if is_array:
-        return Table("array", columns, [], range(1, row_count + 1))
-    table = Table("counted", columns, [], range(2, row_count + 2), delimiter.decode()[0])
-    count_lines = [f"{row_count}", f"{row_count} {len(cells) - 1}", f"{row_count} {len(cells)}"]
-    if prefix.rstrip() in map(str.encode, count_lines):
-        return table
-    header = decode_text(prefix, "utf-8").rstrip("\n").split(delimiter.decode())
-    is_header = len(header) == len(cells) and all(map(str.isidentifier, header))
-    return table.replace(input_format="table", header=header) if is_header else None
+    count_lines = [f"{row_count}", f"{row_count} {width - 1}", f"{row_count} {width}"]
+    if table.input_format == "counted" and prefix.rstrip() not in map(str.encode, count_lines):
+        return None
+    if any(name in column.dictionary for name, column in zip(table.header, columns)):
+        return None  # that could change the vote, or be a copy of the header
+    line_numbers = range(table.line_numbers[0], table.line_numbers[0] + row_count)
+    return table.replace(columns=columns, line_numbers=line_numbers)
 
 
-def extract_digit_columns(data: bytes, start: int, stop: int, row_mask: bytes) -> Sequence[Column]:
-    """Return the columns of data[start:stop] as bytes from 0 to 9, if every cell is one digit.
+def parse_table_sample(data: bytes, has_header: bool | None, cells: list[bytes]) -> Table | None:
+    """Return the general parser's table for the first lines, unless it warns or skips anything.
 
-    Each row is then `row_mask` with other digits for its zeros, and a slice whose stride is the
+    `cells` are those of line 2. If all are integers, the header vote needs no more lines.
+    """
+    line_count = 2 if all(map(bytes.isdigit, cells)) else SAMPLE_ROW_COUNT + 2
+    lines = list(islice(io.BytesIO(data), line_count))
+    warnings: list[str] = []
+    try:
+        table = parse_text(decode_text(b"".join(lines), "utf-8"), has_header, warnings)
+    except InputError:
+        return None
+    has_all_rows = table.line_numbers == list(range(2 if table.header else 1, len(lines) + 1))
+    is_complete = has_all_rows and len(table.columns) == len(cells)
+    return table if table.input_format == "table" and is_complete and not warnings else None
+
+
+def extract_character_columns(data: bytes, body: range, row_mask: bytes) -> list[EncodedColumn]:
+    """Return the columns in the `body` of `data` if every cell is one digit or letter.
+
+    Each row is then `row_mask` with other characters for its zeros, and a slice whose stride is the
     length of a row takes the same offset from every row.
     """
-    if (stop - start) % len(row_mask) != row_mask.rindex(b"0") + 1:  # the last row isn't complete
+    if len(body) % len(row_mask) != row_mask.rindex(b"0") + 1:  # the last row isn't complete
         return []
     columns = []
-    for offset, expected_byte in enumerate(row_mask):
-        strided_slice = data[start + offset : stop : len(row_mask)]
-        if expected_byte in DIGITS and strided_slice.isdigit():
-            columns.append(strided_slice.translate(ASCII_TO_DIGIT_TABLE))
-        elif strided_slice != bytes([expected_byte]) * len(strided_slice):
+    for offset, mask_byte in enumerate(row_mask):
+        cells = data[body.start + offset : body.stop : len(row_mask)]
+        if mask_byte == ord("0") and cells.isalnum():
+            # Deleting the first cells' characters usually leaves none, and is faster than hashing.
+            first_cells = cells[:MIN_SAMPLE_SIZE]
+            distinct = bytes(dict.fromkeys(first_cells + cells.translate(None, first_cells)))
+            codes = cells.translate(bytes.maketrans(distinct, bytes(range(len(distinct)))))
+            columns.append(EncodedColumn(list(distinct.decode()), codes))
+        elif cells != bytes([mask_byte]) * len(cells):
             return []
     return columns
 
 
-def extract_integer_columns(
-    body: bytes, row_mask: bytes, delimiter: bytes, separator: bytes
-) -> Sequence[Column]:
-    """Return the columns of `body`, if each row is `row_mask` with plain integers for its zeros."""
-    row_count, column_count = body.count(separator) + 1, row_mask.count(b"0")
-    if body.translate(None, DIGITS) + separator != row_mask.replace(b"0", b"") * row_count:
-        return []
-    cells = body.replace(separator, delimiter)
-    cells = cells if b"," in delimiter else cells.replace(delimiter, b",")
-    try:  # JSON rejects an empty cell, and a spelling such as 01
-        values = json.loads(b"[%b]" % cells)
-    except ValueError:
-        return []
-    if len(values) != row_count * column_count or max(values) >= 10**MAX_INTEGER_DIGITS:
-        return []
-    return [values[index::column_count] for index in range(column_count)]
+def extract_cell_columns(
+    data: bytes, body: range, width: int, delimiter: bytes, separator: bytes
+) -> list[EncodedColumn]:
+    """Return the columns in the `body` of `data` if every row has `width` plain cells."""
+    start, row_syntax = body.start, delimiter * (width - 1) + separator
+    encoders = [create_encoder() for _ in range(width)]
+    code_columns: list[list[int]] = [[] for _ in range(width)]
+    while start <= body.stop:
+        stop = data.find(separator, start + BATCH_BYTES, body.stop)
+        batch = data[start : body.stop if stop < 0 else stop]
+        start += len(batch) + len(separator)
+        row_count = batch.count(separator) + 1
+        cells = batch.replace(separator, delimiter).split(delimiter)
+        has_same_syntax = batch.translate(None, PLAIN_BYTES) + separator == row_syntax * row_count
+        if not has_same_syntax or len(cells) != row_count * width:
+            return []
+        for index, (encoder, codes) in enumerate(zip(encoders, code_columns)):
+            codes += map(encoder.__getitem__, cells[index::width])
+    dictionaries = [list(map(bytes.decode, encoder)) for encoder in encoders]
+    for cell in chain(*dictionaries):  # the general parser skips empty rows and horizontal rules
+        if not 0 < len(cell) <= MAX_PLAIN_CELL_LENGTH or "---" in cell or "===" in cell:
+            return []
+    return list(map(EncodedColumn, dictionaries, code_columns))
 
 
 # ==== 5. Column selection ====
@@ -1955,7 +2013,7 @@ CATEGORICAL_INTEGERS: Final = frozenset(range(-9, 10))
 MIN_CONSECUTIVE_ID_ROWS: Final = 4
 MAX_IDENTIFIER_VALUE: Final = 10**18
 MAX_LISTED_COLUMN_NAMES: Final = 50
-MIN_ROWS_PER_LABEL: Final = 50  # below this, a Counter per label costs more than it saves
+MAX_BITSET_PAIRS: Final = 1000  # with more (value, label) pairs, a Counter is faster
 DEFAULT_DIGITS: Final = 2
 DEFAULT_DETAIL_DIGITS: Final = 4
 
@@ -2034,8 +2092,8 @@ class Dataset:
     def label_counts(self) -> ValueCounts:
         """The number of rows that have each label."""
         labels = self.label.values
-        if isinstance(labels, bytes):
-            return {digit: rows.bit_count() for digit, rows in build_row_bitsets(labels).items()}
+        if isinstance(labels, EncodedColumn):
+            return {label: labels.codes.count(code) for code, label in enumerate(labels.dictionary)}
         return Counter(labels)
 
     def create_column(self, index: int) -> DatasetColumn:
@@ -2113,9 +2171,7 @@ class Dataset:
 
 def list_distinct_values(column: Column) -> Sequence[Value]:
     """Return each value of `column` once, in the order of first occurrence."""
-    if isinstance(column, bytes):
-        return sorted([digit for digit in range(10) if digit in column], key=column.index)
-    return list(dict.fromkeys(column))
+    return column.dictionary if isinstance(column, EncodedColumn) else list(dict.fromkeys(column))
 
 
 def select_rows(table: Table, is_selected: list[bool]) -> Table:
@@ -2229,23 +2285,19 @@ def find_layout_by_position(queries: Table, dataset: Dataset, warnings: list[str
         raise InputError(f"found {format_count(width, 'column')}, expected {widths}; add a header")
     if len(candidates) == 1:
         return candidates[0]
-    unlabeled_misses, labeled_misses = (
-        sum(map(partial(count_unseen_values, dataset), layout, queries.columns))
-        for layout in candidates
-    )
-    if unlabeled_misses == labeled_misses:
-        [index] = set(candidates[0]).difference(candidates[1])
-        warnings.append(
-            f"assumed that the rows have column {dataset.column_names[index]} and no label;"
-            " if it is the reverse, add a header"
-        )
-    return candidates[labeled_misses < unlabeled_misses]
 
+    def count_unseen_values(layout: list[int]) -> int:
+        """Return how many strings and labels of `queries` are unseen, if they have `layout`."""
+        pairs = zip(map(dataset.create_column, layout), queries.columns)
+        return sum(len(select_unseen_values(dataset, *pair, True)) for pair in pairs)
 
-def count_unseen_values(dataset: Dataset, index: int, values: Column) -> int:
-    """Return how many `values` would be unexpected in the column of `dataset` at `index`."""
-    column = dataset.create_column(index)
-    return len(select_unseen_values(dataset, column, values, allows_new_numbers=True))
+    without_label, with_label = candidates
+    difference = count_unseen_values(with_label) - count_unseen_values(without_label)
+    if difference == 0:
+        [name] = [dataset.column_names[index] for index in set(without_label) - set(with_label)]
+        hint = "if they have the label instead, add a header"
+        warnings.append(f"assumed that the rows have column {name} and no label; {hint}")
+    return with_label if difference < 0 else without_label
 
 
 def select_unseen_values(
@@ -2265,52 +2317,39 @@ def select_unseen_values(
 
 def score_features(dataset: Dataset) -> dict[int, SplitScores]:
     """Return the scores of the best split of each feature on all the rows, by index."""
-    labels = dataset.label.values
-    count_pairs = create_pair_counter(dataset.label)
+    labels, criterion = dataset.label.values, dataset.criterion
+    label_bitsets = build_row_bitsets(labels) if isinstance(labels, EncodedColumn) else {}
     feature_scores = {}
-    for index, split_type in dataset.split_types.items():
-        column = dataset.labeled_rows.columns[index]
-        if split_type == "multiway":
-            feature_scores[index] = SplitScores(count_pairs(column), split_type)
+    for feature in dataset.features:
+        column, split_type = feature.values, dataset.split_types[feature.index]
+        has_few_pairs = 0 < len(label_bitsets) * len(feature.distinct_values) <= MAX_BITSET_PAIRS
+        if split_type == "multiway" and has_few_pairs and isinstance(column, EncodedColumn):
+            split_scores = SplitScores(count_pairs(column, label_bitsets), split_type)
         else:
-            feature_scores[index] = find_best_split(column, labels, split_type, dataset.criterion)
+            split_scores = find_best_split(list(column), list(labels), split_type, criterion)
+        feature_scores[feature.index] = split_scores
     return feature_scores
 
 
-def create_pair_counter(label: DatasetColumn) -> Callable[[Any], PairCounts]:
-    """Return the fastest equivalent of `lambda column: Counter(zip(column, label.values))`."""
-    if isinstance(label.values, bytes):  # then all the columns are digits from the fast path
-        label_bitsets = build_row_bitsets(label.values)
-        return lambda column: {
-            (digit, label_digit): count
-            for digit, digit_rows in build_row_bitsets(column).items()
-            for label_digit, label_rows in label_bitsets.items()
-            if (count := (digit_rows & label_rows).bit_count())
-        }
-    row_indices = defaultdict(list)
-    for index, value in enumerate(label.values):
-        row_indices[value].append(index)
-    if min(map(len, row_indices.values())) < MIN_ROWS_PER_LABEL:
-        return lambda column: Counter(zip(column, label.values))
-    # Counting each label's rows apart avoids building a pair per row.
-    row_getters = {value: itemgetter(*indices) for value, indices in row_indices.items()}
-    return lambda column: {
-        (value, label_value): count
-        for label_value, get_rows in row_getters.items()
-        for value, count in Counter(get_rows(column)).items()
+def count_pairs(column: EncodedColumn, label_bitsets: dict[Value, int]) -> PairCounts:
+    """Return `Counter(zip(column, labels))`, by intersecting sets of rows."""
+    return {
+        (value, label): count
+        for value, value_rows in build_row_bitsets(column).items()
+        for label, label_rows in label_bitsets.items()
+        if (count := (value_rows & label_rows).bit_count())
     }
 
 
-def build_row_bitsets(digits: bytes) -> dict[Any, int]:
-    """Return for each of the `digits` an integer with one bit per row, set where it occurs."""
-    bitsets: dict[Any, int] = dict.fromkeys(list_distinct_values(digits), (1 << len(digits)) - 1)
-    # Each pass keeps the rows that agree with a digit in one bit, so 4 passes serve 10 digits.
-    for shift in range(max(bitsets).bit_length()):
+def build_row_bitsets(column: EncodedColumn) -> dict[Value, int]:
+    """Return for each value of `column` an integer with one bit per row, set where it occurs."""
+    bitsets = [(1 << len(column)) - 1]
+    # Each pass splits every set of rows by one bit of their codes, so 8 passes serve 256 values.
+    for shift in range((len(column.dictionary) - 1).bit_length()):
         byte_to_bit_table = (b"0" * 2**shift + b"1" * 2**shift) * (128 >> shift)
-        rows_with_bit = int(digits.translate(byte_to_bit_table), base=2)
-        for digit in bitsets:
-            bitsets[digit] &= rows_with_bit if digit >> shift & 1 else ~rows_with_bit
-    return bitsets
+        rows_with_bit = int(bytes(column.codes).translate(byte_to_bit_table), base=2)
+        bitsets = [rows & half for half in (~rows_with_bit, rows_with_bit) for rows in bitsets]
+    return dict(zip(column.dictionary, bitsets))
 
 
 def create_dataset_root(dataset: Dataset) -> Node:
@@ -2363,8 +2402,8 @@ def iter_data_warnings(dataset: Dataset) -> Iterator[str]:
     if has_checked_queries and dataset.output_format == "predictions":
         checks += [(check_unseen_values, features), (check_unseen_values, label)]
     if dataset.is_table:
-        checks += [(check, label) for check in TABLE_LABEL_CHECKS]
-        checks += [(check, features) for check in TABLE_FEATURE_CHECKS]
+        checks += [(check, label) for check in LABEL_CHECKS]
+        checks += [(check, features) for check in ID_CHECKS + STRING_CHECKS + NUMBER_CHECKS]
     else:
         checks += [(check_header_as_data, label), (check_decimals_as_categories, features)]
     for check, columns in checks:
@@ -2463,7 +2502,7 @@ def check_label_name(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding
         yield case, f"if column {names[0]} is the label, use --label {names[0]}"
 
 
-def check_singleton_label(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding]:
+def check_rare_label(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding]:
     """Yield a finding for a label that occurs once, as a total, a comment or a header does."""
     for value, count in dataset.label_counts.items():
         if count == 1 and len(label.values) >= MIN_HEURISTIC_ROWS:
@@ -2478,7 +2517,7 @@ def check_constant_label(dataset: Dataset, label: DatasetColumn) -> Iterator[Fin
         yield case, f"if column {label.name} is not the label, select another with --label"
 
 
-def check_missing_label(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding]:
+def check_na_label(dataset: Dataset, label: DatasetColumn) -> Iterator[Finding]:
     """Yield a finding for a label such as NA, which counts as a class."""
     for marker in filter(MISSING_VALUE_MARKERS.__contains__, label.strings):
         case = f"{format_cell(dataset.table, label, marker)} is treated as a label, unlike ?"
@@ -2562,23 +2601,10 @@ def check_thousands_points(dataset: Dataset, feature: DatasetColumn) -> Iterator
             yield case, "if points separate thousands, remove them"
 
 
-TABLE_LABEL_CHECKS: Final = (
-    check_label_name,
-    check_singleton_label,
-    check_constant_label,
-    check_missing_label,
-)
-TABLE_FEATURE_CHECKS: Final = (
-    check_high_cardinality,
-    check_identifier_name,
-    check_increasing_column,
-    check_missing_values,
-    check_mistyped_number,
-    check_lost_threshold,
-    check_units,
-    check_row_weights,
-    check_thousands_points,
-)
+LABEL_CHECKS: Final = [check_label_name, check_rare_label, check_constant_label, check_na_label]
+ID_CHECKS: Final = [check_high_cardinality, check_identifier_name, check_increasing_column]
+STRING_CHECKS: Final = [check_missing_values, check_mistyped_number, check_lost_threshold]
+NUMBER_CHECKS: Final = [check_units, check_row_weights, check_thousands_points]
 
 
 # ==== 7. Rendering ====

@@ -32,10 +32,18 @@ FLOAT_ID3_COMMAND = [sys.executable, str(Path(__file__).with_name("float_id3.py"
 MIN_ROUND_COUNT = 5
 MIN_DURATION_SECONDS = 3
 WORDS = "sunny rain overcast hot mild cool high normal weak strong".split()
+CHINESE_WORDS = "晴天 下雨 多云 炎热 温和 凉爽 偏高 正常 微风 强风".split()
 LIBRARY_DRIVER = """
 import json, runpy, sys
 globals().update(runpy.run_path(sys.argv[1]))
 rows = json.load(sys.stdin)
+"""
+SKLEARN_TREE_SOURCE = """
+import sys, pandas
+from sklearn.tree import DecisionTreeClassifier, export_text
+table = pandas.read_csv(sys.stdin).to_numpy()
+tree = DecisionTreeClassifier(criterion="entropy").fit(table[:, :-1], table[:, -1])
+print(export_text(tree, max_depth=tree.get_depth()))
 """
 
 
@@ -117,20 +125,36 @@ def iter_submission_cases(options):
             yield f"minimal submission, {shape}, {name}", [submission, baseline]
 
 
+def replace_values(rows, tokens):
+    return [[tokens[value] for value in row] for row in rows]
+
+
 def iter_table_cases(options):
-    word_rows = [[WORDS[value] for value in row] for row in generate_rows(100_000, 10, len(WORDS))]
-    for name, rows in [
-        ("100,000 x 10, CSV of words", word_rows),
-        ("1,000,000 x 5, CSV of digits", generate_rows(1_000_000, 5, 10)),
+    rows, letter_rows = generate_rows(100_000, 10, len(WORDS)), generate_rows(67_000, 42, 3)
+    word_rows, letter_rows = replace_values(rows, WORDS), replace_values(letter_rows, "xob")
+    labeled_letter_rows = [[*row[:-1], "win" if row[-1] == "x" else "loss"] for row in letter_rows]
+    word_csv = format_csv(word_rows)
+    for name, text in [
+        ("100,000 x 10, CSV of words", word_csv),
+        ("67,000 x 42, CSV of letters", format_csv(letter_rows)),
+        ("67,000 x 42, CSV of letters, with words as labels", format_csv(labeled_letter_rows)),
+        ("1,000,000 x 5, CSV of digits", format_csv(generate_rows(1_000_000, 5, 10))),
     ]:
-        text = format_csv(rows)
         baselines = [
             Program("pandas", options.pandas, text),
             Program("polars", options.polars, text),
         ]
         yield name, [*list_versions(options, text), *baselines]
-    text = format_array([list(map(repr, row)) for row in word_rows])
-    yield "100,000 x 10, array of quoted words", list_versions(options, text)
+    for name, text in [
+        ("counted rows of words", format_counted_rows(word_rows)),
+        ("TSV of words", word_csv.replace(",", "\t")),
+        ("CSV of words with CRLF", word_csv.replace("\n", "\r\n")),
+        ("CSV of quoted words", format_csv(replace_values(rows, [f'"{each}"' for each in WORDS]))),
+        ("CSV of padded words", format_csv(replace_values(rows, [f"{each:9}" for each in WORDS]))),
+        ("CSV of Chinese words", format_csv(replace_values(rows, CHINESE_WORDS))),
+        ("array of quoted words", format_array(replace_values(rows, list(map(repr, WORDS))))),
+    ]:
+        yield f"100,000 x 10, {name}", list_versions(options, text)
     for row_count, value_count in (10_000, 10**6), (100_000, 10**6), (100_000, 70):
         text = format_csv(generate_decimal_rows(row_count, 10, value_count))
         name = f"{row_count:,} x 10, CSV of decimals, {value_count:,} values"
@@ -147,6 +171,10 @@ def iter_output_cases(options):
             yield f"{output_format}, {row_count:,} x 10 digits", [*versions, baseline]
     text = format_csv(generate_decimal_rows(3000, 10))
     yield "tree, 3,000 x 10 decimals", list_versions(options, text, "--show", "tree")
+    text = format_csv(generate_decimal_rows(30_000, 11))
+    command = options.sklearn_python and [options.sklearn_python, "-c", SKLEARN_TREE_SOURCE]
+    baseline = Program("scikit-learn", command, text, has_same_output=False)  # ties break at random
+    yield "tree, 30,000 x 11 decimals", [*list_versions(options, text, "--show", "tree"), baseline]
 
 
 def iter_library_cases(options):
@@ -204,7 +232,7 @@ def measure_programs(programs, directory):
     """Fill in each program's results. The programs take turns, so that they share any noise."""
     input_paths = [Path(directory, str(index)) for index in range(len(programs))]
     for program, input_path in zip(programs, input_paths):
-        input_path.write_text(program.input_text)
+        input_path.write_text(program.input_text, "utf-8")
         # A child of this process would report our own peak memory, and a child of `time` doesn't.
         _, process = time_command(["time", "-f", "%M", *program.command], input_path)
         program.peak_megabytes = int(process.stderr.split()[-1]) / 1024
@@ -249,6 +277,7 @@ def main():
     for baseline in ("cpp", "python", "pandas", "polars", "sklearn"):
         parser.add_argument(f"--{baseline}", type=shlex.split, metavar="COMMAND")
     parser.add_argument("--judge-python", default=sys.executable, help="runs the submission")
+    parser.add_argument("--sklearn-python", help="has scikit-learn and pandas, to grow a full tree")
     parser.add_argument("--previous", metavar="FILE", help="an earlier solve.py")
     parser.add_argument("--match", default="", help="run only the cases whose name contains this")
     parser.add_argument("--seed", type=int, default=1)

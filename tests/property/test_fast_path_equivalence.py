@@ -1,6 +1,8 @@
 """Each fast path is taken, and gives the same result as the general path."""
 
 from decimal import Decimal
+from itertools import cycle
+from random import Random
 from unittest.mock import patch
 
 import pytest
@@ -19,17 +21,36 @@ from support.strategies import criteria, generate_rows, mutate_bytes
 
 import solve
 
-DIGIT_DOMAINS = [range(10), [0, 1], [7]]
-DOMAINS = [*DIGIT_DOMAINS, range(200), [10**15 - 1, 3]]
-integer_rows = generate_rows(DOMAINS, DOMAINS, min_rows=2)
+CHARACTER_DOMAINS = [range(10), [0, 1], [7], "xob"]
+DOMAINS = [*CHARACTER_DOMAINS, range(200), [10**15 - 1, 3], ["sun", "fog", "<=30"], [-1, 2.5]]
+# Cells that the general parser treats specially. c0 and c1 are also names in the header.
+SPECIAL_DOMAINS = [
+    ["nan", "?", "NA", "a"],
+    [1, "1.0", "01", 2],
+    ["c0", "c1", "a"],
+    ["Yes", "yes", "input", "1.100"],
+    ["-", "+", "---", "==="],
+    ["a", "a", "a", "", "..", "是", "a b"],
+]
+OUTPUT_FORMATS = [None, "table", "steps", "tree", "mermaid", "predictions"]
+# Each row occurs twice, so that the header vote is unanimous.
+plain_rows = generate_rows(DOMAINS, DOMAINS, min_rows=2).map(lambda rows: rows * 2)
 
 
-def disable_fast_path(name="parse_integer_matrix"):
+def disable_fast_path(name="parse_plain_rows"):
     return patch.object(solve, name, return_value=None)
 
 
 def spy_on(name):
     return patch.object(solve, name, wraps=getattr(solve, name))
+
+
+def assert_same_result(text, **options):
+    """Compare the output, the status and the messages with those of the general parser."""
+    with patch.object(solve, "BATCH_BYTES", 20):
+        actual = run_in_process(text, **options)
+    with disable_fast_path():
+        assert actual == run_in_process(text, **options)
 
 
 def add_header(rows):
@@ -46,6 +67,7 @@ SERIALIZERS = {
     "counted with CRLF": lambda rows: format_counted_rows(rows).replace("\n", " \r\n"),
     "CSV": lambda rows: format_rows(add_header(rows), ","),
     "CSV with spaces": lambda rows: format_rows(add_header(rows), ", "),
+    "CSV with semicolons": lambda rows: format_rows(add_header(rows), ";"),
     "CSV from Excel": lambda rows: (
         "\ufeff" + format_rows(add_header(rows), ",").replace("\n", "\r\n")
     ),
@@ -56,93 +78,97 @@ for_each_format = parametrize_by_id("serialize", SERIALIZERS)
 
 
 def snapshot_table(table):
-    rows = [list(map(str, row)) for row in transpose_columns(table.columns)]
+    rows = [list(map(str.strip, row)) for row in transpose_columns(table.columns)]
     line_numbers = list(table.line_numbers)
     return table.input_format, rows, table.queries, list(table.header), line_numbers
 
 
 @for_each_format
-@given(rows=integer_rows)
-def test_fast_path_accepts_regular_input(serialize, rows):
-    with disable_fast_path():
-        expected_table, warnings = parse_with_warnings(serialize(rows))
-    actual_table = solve.parse_integer_matrix(serialize(rows).encode())
-    assert (snapshot_table(actual_table), warnings) == (snapshot_table(expected_table), [])
+@given(rows=plain_rows)
+def test_fast_path_accepts_plain_rows(serialize, rows):
+    data, warnings = serialize(rows).encode(), []
+    expected = solve.parse_text(solve.decode_text(data, "utf-8"), None, warnings)
+    assert snapshot_table(solve.parse_plain_rows(data, None)) == snapshot_table(expected)
+    assert warnings == []
+
+
+def test_command_line_takes_fast_path_without_header():
+    text = "sun,hot,no\nsun,mild,yes\nfog,hot,no\n" * 2000
+    with spy_on("decode_text") as spy:
+        assert_same_result(text, show="table")
+    assert [len(call.args[0]) == len(text) for call in spy.call_args_list] == [False, True]
 
 
 @for_each_format
-@settings(max_examples=100)
-@given(rows=integer_rows, data=st.data())
-def test_fast_path_changes_no_result_on_mutated_input(serialize, rows, data):
-    mutated_input = data.draw(mutate_bytes(serialize(rows[:4])))
-    actual = run_in_process(mutated_input, show="steps")
-    with disable_fast_path():
-        assert actual == run_in_process(mutated_input, show="steps")
+@settings(max_examples=60)
+@given(rows=plain_rows, show=st.sampled_from(OUTPUT_FORMATS), data=st.data())
+def test_fast_path_changes_no_result_on_mutated_input(serialize, rows, show, data):
+    assert_same_result(data.draw(mutate_bytes(serialize(rows[:4]))), show=show)
+
+
+@parametrize_by_id("serialize", SERIALIZERS | {"no header": format_rows})
+@settings(max_examples=60)
+@given(
+    rows=generate_rows(DOMAINS + SPECIAL_DOMAINS, DOMAINS + SPECIAL_DOMAINS, min_rows=2),
+    show=st.sampled_from(OUTPUT_FORMATS),
+    header=st.sampled_from([None, None, "yes", "no"]),
+)
+def test_fast_path_changes_no_result_on_special_cells(serialize, rows, show, header):
+    assert_same_result(serialize(rows), show=show, header=header)
 
 
 @pytest.mark.parametrize(
     "first_line",
-    ["a,b,y", "id,b,y", "2019,b,y", "a,1,2", "0,1,2", ",b,y", "a,b", "Plants", "", "120"],
+    ["a,b,y", "id,b,y", "nan,b,y", "2019,b,y", "a,1,2", "0,1,2", ",b,y", "a,b", "Plant", "", "120"],
 )
-@pytest.mark.parametrize("first_column", [[*range(10)] * 12, [0, 1, 1] * 40])
-@pytest.mark.parametrize("header", [None, "no"])
-def test_fast_path_changes_no_result_under_any_first_line(first_line, first_column, header):
-    labels = [7, *[0, 1] * 60]
-    text = f"{first_line}\n" + format_rows(zip(first_column, [0, 1, 2] * 40, labels), ",")
-    actual = run_in_process(text, show="tree", depth=2, header=header)
-    with disable_fast_path():
-        assert actual == run_in_process(text, show="tree", depth=2, header=header)
+@pytest.mark.parametrize("values", [range(10), [0, 1, 1], ["a", "u"], [0, "u", "a"], ["u", "v"]])
+@pytest.mark.parametrize("header", [None, "yes", "no"])
+def test_fast_path_changes_no_result_under_any_first_line(first_line, values, header):
+    rows = zip(cycle(values), cycle([0, 1, 2]), [7, *[0, 1] * 59, 0])
+    assert_same_result(f"{first_line}\n" + format_rows(rows, ","), show="table", header=header)
 
 
-@for_each_format
-@given(rows=generate_rows(DIGIT_DOMAINS, DIGIT_DOMAINS, min_rows=2))
-def test_bitsets_match_counter(serialize, rows):
-    with spy_on("build_row_bitsets") as spy:
-        actual = run_in_process(serialize(rows), show="table", digits=15, branches="values")
-    with disable_fast_path():
-        expected = run_in_process(serialize(rows), show="table", digits=15, branches="values")
-    assert spy.called and actual == expected
+@pytest.mark.parametrize("delimiter", [",", " ", "\t"])
+@pytest.mark.parametrize("index", [1, 2, 999, 1000, 1001, 1002, 1003, 1500])
+@pytest.mark.parametrize(
+    "row", ["a b y", "a hot no", "sun hot ?", "sun hot", "  ", "--- --- ---", ".. .. ..", "1 1 1"]
+)
+def test_fast_path_changes_no_result_around_end_of_sample(delimiter, index, row):
+    lines = ["a b y", *["sun hot no", "fog mild yes", "fog hot no"] * 500]
+    lines.insert(index, row)
+    assert_same_result("\n".join(lines).replace(" ", delimiter), show="table")
+
+
+@pytest.mark.parametrize("value_count", [1, 2, 3, 32, 33, 256, 257])
+@pytest.mark.parametrize("label_count", [1, 2, 3])
+def test_bitsets_match_counter(value_count, label_count):
+    rng = Random(value_count)
+    column = [*range(value_count), *rng.choices(range(value_count), k=999)]
+    text = format_array([[value, rng.randrange(label_count)] for value in column])
+    with spy_on("count_pairs") as spy:
+        actual = run_in_process(text, show="table", digits=15)
+    assert spy.called == (value_count <= 256)
+    with patch.object(solve, "MAX_BITSET_PAIRS", 0):
+        assert actual == run_in_process(text, show="table", digits=15)
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "[[10,01],[11,1]]",
+        "[[a;b],[c;d]]",
+        "[[10, 0], [1,5 2]]",
+        "[[10,0],[11,1],[]]",
         "[[0,0,1],[1,1,0],[1,1]]",
-        "[[9007199254740993,0],[9007199254740996,1]]",
         "[[10,0,1],[11,1],[12,1,1,0]]",
         "[[10,0],5[11,1]]",
         "3\n10 2 \n11 2 5\n 3\n",
         "2\n10,0\n11 1\n",
     ],
 )
-def test_fast_path_declines_irregular_integers(text):
-    assert solve.parse_integer_matrix(text.encode()) is None
-
-
-@given(rows=generate_rows(min_rows=2))
-def test_counts_by_label_match_counter(rows):
-    text = format_array([["a", *row] for row in rows] * solve.MIN_ROWS_PER_LABEL)
-    with spy_on("itemgetter") as spy:
-        actual = run_in_process(text, show="table", digits=15)
-    with patch.object(solve, "MIN_ROWS_PER_LABEL", 10**9):
-        assert spy.called and actual == run_in_process(text, show="table", digits=15)
-
-
-@pytest.mark.parametrize("delimiter", [",", "\t", ";", " "])
-@given(rows=generate_rows(min_rows=2), data=st.data())
-def test_str_split_matches_csv(delimiter, rows, data):
-    header = add_header(rows)[0]
-    text = format_rows([header, *rows[:4], [], header, rows[0]], delimiter)
-    mutated_input = data.draw(mutate_bytes(text))
-    with spy_on("iter_csv_records") as spy:
-        actual = [run_in_process(text, show="steps")]
-        assert not spy.called
-        actual.append(run_in_process(mutated_input, show="steps"))
-    # A line that may exceed the limit is left to csv, whose own limit this doesn't change.
-    with patch("csv.field_size_limit", return_value=0), spy_on("iter_csv_records") as spy:
-        assert actual == [run_in_process(each, show="steps") for each in (text, mutated_input)]
-        assert spy.called
+def test_fast_path_declines_irregular_rows(text):
+    with patch.object(solve, "BATCH_BYTES", 1):
+        assert solve.parse_plain_rows(text.encode(), None) is None
+    assert solve.parse_plain_rows(text.encode(), None) is None
 
 
 @given(rows=generate_rows(), by=criteria, branches=st.sampled_from(["thresholds", "binary"]))

@@ -78,7 +78,7 @@ def test_header_option_keeps_line_that_looks_like_title():
 def test_counted_rows_with_queries_have_no_header():
     """The first row looks like names, and n lines follow it if the count q is taken for a row."""
     table, warnings = parse_with_warnings("3 2\na b y\n0 0 0\n1 1 1\n1\n0 0\n")
-    assert (table.header, table.columns[0], warnings) == ([], ["a", 0, 1], [])
+    assert (table.header, list(table.columns[0]), warnings) == ([], ["a", 0, 1], [])
 
 
 @pytest.mark.parametrize(
