@@ -40,7 +40,7 @@ lazy from collections.abc import Callable, Collection, Iterable, Iterator, Mappi
 lazy from fractions import Fraction
 lazy from typing import IO, Any, Final, Literal
 
-__version__ = "5.1.0"
+__version__ = "5.2.0"
 __all__ = [
     "LEFT",
     "RIGHT",
@@ -1924,7 +1924,9 @@ def parse_plain_rows(data: bytes, has_header: bool | None) -> Table | None:
     elif (separator + suffix).replace(b"\r\n", b"").strip(b" \n"):
         return None
     elif parse_count_line([prefix.decode("latin-1")]) and not has_header:
-        table = Table("counted", [], [], [2], delimiter.decode()[0])
+        # Above rows with one tab, the space in `n m` is one more line for whitespace.
+        is_spaced = delimiter == b"\t" and len(cells) == 2 and b" " in prefix.rstrip()
+        table = Table("counted", [], [], [2], " " if is_spaced else delimiter.decode()[0])
     elif sample := parse_table_sample(data, has_header, cells):
         table, start = sample, start if sample.header else 0
     else:
@@ -1956,7 +1958,7 @@ def parse_table_sample(data: bytes, has_header: bool | None, cells: list[bytes])
     except InputError:
         return None
     has_all_rows = table.line_numbers == list(range(2 if table.header else 1, len(lines) + 1))
-    is_complete = has_all_rows and len(table.columns) == len(cells)
+    is_complete = has_all_rows and len(table.columns) == len(cells) and b"\r" not in lines[0][:-2]
     return table if table.input_format == "table" and is_complete and not warnings else None
 
 
@@ -2000,10 +2002,11 @@ def extract_cell_columns(
             return []
         for index, (encoder, codes) in enumerate(zip(encoders, code_columns)):
             codes += map(encoder.__getitem__, cells[index::width])
-    dictionaries = [list(map(bytes.decode, encoder)) for encoder in encoders]
-    for cell in chain(*dictionaries):  # the general parser skips empty rows and horizontal rules
-        if not 0 < len(cell) <= MAX_PLAIN_CELL_LENGTH or "---" in cell or "===" in cell:
-            return []
+    lengths = set(map(len, chain(*encoders)))
+    may_have_rule = b"---" in data or b"===" in data  # the general parser skips horizontal rules
+    if 0 in lengths or max(lengths) > MAX_PLAIN_CELL_LENGTH or may_have_rule:
+        return []
+    dictionaries = (list(map(bytes.decode, encoder)) for encoder in encoders)
     return list(map(EncodedColumn, dictionaries, code_columns))
 
 

@@ -63,6 +63,7 @@ SERIALIZERS = {
     "array on several lines": lambda rows: format_array(rows).replace("],", "],\r\n "),
     "counted": format_counted_rows,
     "counted with tabs": lambda rows: f"{len(rows)} {len(rows[0])}\n" + format_rows(rows, "\t"),
+    "only n with tabs": lambda rows: f"{len(rows)}\n" + format_rows(rows, "\t"),
     "counted with commas": lambda rows: f"{len(rows)}\n" + format_rows(rows, ","),
     "counted with CRLF": lambda rows: format_counted_rows(rows).replace("\n", " \r\n"),
     "CSV": lambda rows: format_rows(add_header(rows), ","),
@@ -80,7 +81,14 @@ for_each_format = parametrize_by_id("serialize", SERIALIZERS)
 def snapshot_table(table):
     rows = [list(map(str.strip, row)) for row in transpose_columns(table.columns)]
     line_numbers = list(table.line_numbers)
-    return table.input_format, rows, table.queries, list(table.header), line_numbers
+    return (
+        table.input_format,
+        table.delimiter,
+        rows,
+        table.queries,
+        list(table.header),
+        line_numbers,
+    )
 
 
 @for_each_format
@@ -163,6 +171,7 @@ def test_bitsets_match_counter(value_count, label_count):
         "[[10,0],5[11,1]]",
         "3\n10 2 \n11 2 5\n 3\n",
         "2\n10,0\n11 1\n",
+        "a,b\rx,1\nx,0\nx,1\n\n",
     ],
 )
 def test_fast_path_declines_irregular_rows(text):
