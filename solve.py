@@ -130,12 +130,12 @@ def compute_log(number: int) -> int:
 
 # ---- The two judge formats ----
 
-BYTE_ORDER_MARK: Final = "\ufeff\udcef\udcbb\udcbf"  # decoded, or as bytes
+BYTE_ORDER_MARK: Final = "\ufeff\udcef\udcbb\udcbf"  # decoded, or as Python 3.6's escaped bytes
 QUOTED: Final = r"""\B (?: '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" )"""  # 'a' or "b"
 BARE: Final = r"""[^\[\]'"]* (?: \b' [^\[\]'"]* )*"""  # no bracket or quote, except as in O'Neil
-ROW_PATTERN: Final = rf"(?x) \[ ( {BARE} (?: {QUOTED} {BARE} )* ) \]"
-CELL_PATTERN: Final = rf"(?x) {QUOTED} | [^,\s] [^,]*"
-OUTLINE_PATTERN: Final = r"(?x) [^\[\]]* \[ \s* (\[\] [\s,]*)+ \] [^\[\]]*"  # data = [[], []]
+ROW_PATTERN: Final = rf"(?x) \[ ( {BARE} (?: {QUOTED} {BARE} )* ) \]"  # captures the text in [ ]
+CELL_PATTERN: Final = rf"(?x) {QUOTED} | [^,\s] [^,]*"  # quoted, or up to a comma
+EMPTY_ROWS_PATTERN: Final = r"(?x) [^\[\]]* \[ \s* (\[\] [\s,]*)+ \] [^\[\]]*"  # data = [[], []]
 
 
 @lru_cache(maxsize=1000)
@@ -157,10 +157,10 @@ def parse_row(row: str, is_array: bool) -> list[Value]:
 
 
 def split_array(text: str) -> list[str]:
-    """Return the text of each row. The outline is `text` with empty rows."""
+    """Return the text of each row of a nested array."""
     pieces = re.split(ROW_PATTERN, text)
-    rows, outline = pieces[1::2], "[]".join(pieces[0::2])
-    if not re.fullmatch(OUTLINE_PATTERN, outline):
+    rows, text_with_empty_rows = pieces[1::2], "[]".join(pieces[0::2])
+    if not re.fullmatch(EMPTY_ROWS_PATTERN, text_with_empty_rows):
         raise ValueError(f"text must be one array of rows, got {ascii(text[:40])}")
     return rows
 
@@ -184,17 +184,17 @@ def solve_judge_input(text: str) -> str:
     is_array = text.partition("[")[2].lstrip().startswith("[")
     rows = split_array(text) if is_array else split_counted_rows(text)
     feature_count = len(parse_row(rows[0], is_array)) - 1
-    pair_counters: list[Counter[tuple[Value, Value]]] = [Counter() for _ in range(feature_count)]
+    pair_counts_by_feature: list[Counter[Any]] = [Counter() for _ in range(feature_count)]
     for row, count in Counter(rows).items():
         *values, label = parse_row(row, is_array)
         if not values or len(values) != feature_count:
             raise ValueError(f"rows must have equal length, at least 2, got {ascii(row)}")
-        for pair_counts, value in zip(pair_counters, values):
+        for pair_counts, value in zip(pair_counts_by_feature, values):
             pair_counts[value, label] += count
     if is_array:
-        ratios = list(map(compute_gain_ratio, pair_counters))
+        ratios = list(map(compute_gain_ratio, pair_counts_by_feature))
         return str(ratios.index(max(ratios)))
-    gains = list(map(compute_gain, pair_counters))
+    gains = list(map(compute_gain, pair_counts_by_feature))
     hundredths = int(100 * max(gains) + Fraction(1, 2))
     return f"{gains.index(max(gains))} {hundredths / 100:.2f}"
 
@@ -220,33 +220,33 @@ MIDPOINT_CONTEXT: Final = Context(prec=1000, Emin=-1000, Emax=1000, traps=[Inexa
 RELIABLE_FLOAT_DIGITS: Final = 15
 MAX_LABEL_COUNT: Final = 10**12  # compute_log factors a count by trial division
 FIXED_POINT_LN_2: Final = compute_log(2)
-SCORE_DIGITS: Final = 80  # rounding to this many digits removes the error of fixed-point totals
+SCORE_DIGITS: Final = 80  # rounding to this many digits removes the error of a scaled score
 RANK_SCALE: Final[int] = 10**SCORE_DIGITS
 
 # ---- Scores ----
 #
-# Fractions are too slow for the search, so it compares totals. The total of a score over n rows is
-# the integer n * score * FIXED_POINT_LN_2. The total of a split is the sum of its branches' totals.
+# Fractions are too slow for the search, so it compares scaled scores: over n rows, the integer
+# n * score * FIXED_POINT_LN_2. A split's scaled impurity is the sum of those of its branches.
 
 
 @lru_cache(maxsize=None)
 def compute_n_log_n(count: int) -> int:
-    """Return the term of one `count` in the total of H."""
+    """Return `count` * log(`count`), its term in the scaled entropy."""
     return count * compute_log(count)
 
 
-def compute_total_entropy(counts: Collection[int]) -> int:
-    """Return the total of H, from n * H = n log n - sum(c log c) for the label `counts` c."""
+def compute_scaled_entropy(counts: Collection[int]) -> int:
+    """Return the scaled H, from n * H = n log n - sum(c log c) for the label `counts` c."""
     return compute_n_log_n(sum(counts)) - sum(map(compute_n_log_n, counts))
 
 
 def compute_square(count: int) -> int:
-    """Return the term of one `count` in the Gini index."""
+    """Return `count` squared, its term in the Gini index."""
     return count * count
 
 
-def compute_total_gini(counts: Collection[int]) -> int:
-    """Return the total of Gini, rounded down, from n * Gini = (n^2 - sum(c^2)) / n."""
+def compute_scaled_gini(counts: Collection[int]) -> int:
+    """Return the scaled Gini, rounded down, from n * Gini = (n^2 - sum(c^2)) / n."""
     n = sum(counts)
     return (n * n - sum(map(compute_square, counts))) * FIXED_POINT_LN_2 // n
 
@@ -295,13 +295,12 @@ class SplitScores:
         counts_by_branch = defaultdict(list)
         for (branch, _), count in pair_counts.items():
             counts_by_branch[branch].append(count)
-        self.branches: Final = list(counts_by_branch.values())  # the label counts of each
-        self.is_constant: Final = len(self.branches) == 1
+        self.branch_counts: Final = list(counts_by_branch.values())  # the label counts of each
+        self.is_constant: Final = len(self.branch_counts) == 1
         self.is_binary: Final = threshold is not None
-        has_too_few_values = split_type != "multiway" and not self.is_binary
-        self.is_degenerate: Final = has_too_few_values and self.is_constant
-        total_conditional = sum(map(compute_total_entropy, self.branches))
-        self.total_gain: Final = compute_total_entropy(self.label_counts) - total_conditional
+        self.is_degenerate: Final = split_type != "multiway" and self.is_constant
+        scaled_conditional = sum(map(compute_scaled_entropy, self.branch_counts))
+        self.scaled_gain: Final = compute_scaled_entropy(self.label_counts) - scaled_conditional
 
     @property
     def entropy(self) -> ExactScore:
@@ -321,7 +320,7 @@ class SplitScores:
     @property
     def split(self) -> ExactScore:
         """H(A), the split information: the entropy of the branch sizes."""
-        return create_score(compute_entropy(list(map(sum, self.branches))))
+        return create_score(compute_entropy(sum_counts(self.pair_counts, VALUE)))
 
     @property
     def ratio(self) -> ExactScore:
@@ -331,25 +330,26 @@ class SplitScores:
     @property
     def gini(self) -> ExactScore:
         """The weighted Gini index."""
-        return create_score(compute_gini(self.branches))
+        return create_score(compute_gini(self.branch_counts))
 
     @property
     def gini_gain(self) -> ExactScore:
         """Gini(D) minus the weighted Gini index."""
-        return create_score(compute_gini([self.label_counts]) - compute_gini(self.branches))
+        return create_score(compute_gini([self.label_counts]) - compute_gini(self.branch_counts))
 
     def compute_rank_key(self, criterion: Criterion) -> int:
         """Return an integer that is higher for a better split of these rows, or -1 to skip it."""
         if self.is_degenerate or (criterion == "ratio" and self.is_constant):
             return -1
         if criterion == "gain":
-            return self.total_gain
+            return self.scaled_gain
         if criterion == "ratio":
-            total_split = compute_total_entropy(list(map(sum, self.branches)))
-            return self.total_gain * RANK_SCALE // total_split
-        total = compute_total_gini(self.label_counts) - sum(map(compute_total_gini, self.branches))
-        # Each branch's total is rounded down, so ties are equal only at SCORE_DIGITS decimals.
-        return (total * RANK_SCALE + FIXED_POINT_LN_2 // 2) // FIXED_POINT_LN_2
+            scaled_split = compute_scaled_entropy(list(map(sum, self.branch_counts)))
+            return self.scaled_gain * RANK_SCALE // scaled_split
+        scaled_gini = sum(map(compute_scaled_gini, self.branch_counts))
+        scaled_gini_gain = compute_scaled_gini(self.label_counts) - scaled_gini
+        # Round to SCORE_DIGITS decimals, so that the errors of floor division don't break ties.
+        return (scaled_gini_gain * RANK_SCALE + FIXED_POINT_LN_2 // 2) // FIXED_POINT_LN_2
 
     def assign_branches(self, column: Column) -> Column:
         """Return the branch of each value in `column`: LEFT, RIGHT, or the value itself."""
@@ -420,8 +420,8 @@ def convert_to_decimal(number: Numeric) -> Decimal:
 def compute_midpoint(low: Numeric, high: Numeric) -> Numeric:
     """Return a threshold t with `low` <= t < `high`, as near to their midpoint as possible.
 
-    It is the first in that range of float(midpoint), float(low), midpoint and low. If an argument
-    is a Decimal, the two floats are not tried.
+    Try float(midpoint), float(low), midpoint and low, in that order. If an argument is a Decimal,
+    skip the two floats.
     """
     try:
         total = MIDPOINT_CONTEXT.add(convert_to_decimal(low), convert_to_decimal(high))
@@ -485,7 +485,7 @@ def iter_split_candidates(
 ) -> Iterator[tuple[int, int, int, int]]:
     """Yield (impurity, start, stop, left_size) for each split with groups[start:stop] on its left.
 
-    The impurity is compute_total_entropy or compute_total_gini, added over both sides. For a side
+    The impurity is compute_scaled_entropy or compute_scaled_gini, added over both sides. For a side
     of n rows with label counts c, both start from the difference term(n) - sum(term(c)). With
     term(c) = c log c that is n * H, and with term(c) = c^2 it is n^2 * Gini.
 
@@ -564,19 +564,19 @@ def score_split_candidates(
     """Yield the threshold, or the category, of each candidate and its score under `criterion`."""
     groups, missing_groups = group_rows(column, labels, split_type)
     missing_counts = count_labels(missing_groups).values()
-    compute_impurity = compute_total_gini if criterion == "gini" else compute_total_entropy
+    compute_impurity = compute_scaled_gini if criterion == "gini" else compute_scaled_entropy
     missing_impurity = compute_impurity(missing_counts) if missing_counts else 0
     missing_size = sum(missing_counts)
-    total_entropy = compute_total_entropy(Counter(labels).values())
+    scaled_entropy = compute_scaled_entropy(Counter(labels).values())
     candidates = iter_split_candidates(groups, count_labels(groups), split_type, criterion)
     for impurity, start, stop, left_size in candidates:
         impurity += missing_impurity
-        total = impurity if criterion == "gini" else total_entropy - impurity
+        scaled_score = impurity if criterion == "gini" else scaled_entropy - impurity
         if criterion == "ratio":
             branch_sizes = left_size, len(column) - left_size - missing_size, missing_size
-            score = create_score(total, compute_total_entropy(branch_sizes))
+            score = create_score(scaled_score, compute_scaled_entropy(branch_sizes))
         else:
-            score = create_score(total, len(column) * FIXED_POINT_LN_2)
+            score = create_score(scaled_score, len(column) * FIXED_POINT_LN_2)
         yield compute_threshold(groups, start, stop, split_type), score
 
 
@@ -601,7 +601,7 @@ class Node:
         self.counts: Final = Counter([row[-1] for row in rows])
         self.label: Final = max(sorted(self.counts, key=get_sort_key), key=self.counts.__getitem__)
         self.children: dict[Value, Node] = {}
-        self.numeric_examples: dict[int, dict[bool, Value]] = {}  # validate_query_type's cache
+        self.numeric_examples: dict[int, dict[str, Value]] = {}  # validate_query_type's cache
 
     def score_features(self, criterion: Criterion) -> dict[int, SplitScores]:
         """Return the scores of the best split of each remaining feature, by index."""
@@ -630,7 +630,7 @@ class Node:
             return {}
         feature_scores = self.score_features(criterion)
         usable = {index: each for index, each in feature_scores.items() if not each.is_degenerate}
-        if any(allows_zero_gain or split_scores.total_gain for split_scores in usable.values()):
+        if any(allows_zero_gain or split_scores.scaled_gain for split_scores in usable.values()):
             self.feature = select_best_feature(usable, criterion)
             self.split = usable[self.feature]
             split_types = dict(self.split_types)
@@ -789,16 +789,16 @@ def validate_query_type(tree: Node, index: int, value: Value) -> None:
     """Raise ValueError for '9' where feature `index` has numbers, or 9 where it has '9'."""
     if isinstance(value, str) and not is_numeric_string(value):
         return
-    if index not in tree.numeric_examples:  # a number under False, and a numeric string under True
+    if index not in tree.numeric_examples:
         tree.numeric_examples[index] = {
-            isinstance(row[index], str): row[index]
-            for row in tree.rows
-            if not isinstance(row[index], str) or is_numeric_string(row[index])
+            "string" if isinstance(each, str) else "number": each
+            for each in map(itemgetter(index), tree.rows)
+            if not isinstance(each, str) or is_numeric_string(each)
         }
-    examples, is_string = tree.numeric_examples[index], isinstance(value, str)
-    if examples and is_string not in examples:
-        expected = f"of the type of {examples[not is_string]!r}"
-        validate_argument(False, f"row[{index}]", expected, value)
+    examples = tree.numeric_examples[index]
+    if examples and ("string" if isinstance(value, str) else "number") not in examples:
+        [example] = examples.values()
+        validate_argument(False, f"row[{index}]", f"of the type of {example!r}", value)
 
 
 # ---- Public API ----
@@ -1575,7 +1575,7 @@ def iter_records(text: str, delimiter: str, quote: str) -> Iterator[Record]:
 
 type HeaderOutcome = Literal["header", "probable header", "probable data", "data"]
 
-HEADER_OUTCOMES: Final = ("header", "probable header")
+POSITIVE_OUTCOMES: Final = ("header", "probable header")
 
 
 def parse_count_line(cells: Cells) -> list[int]:
@@ -1627,7 +1627,7 @@ def infer_header_outcome(records: list[Record]) -> HeaderOutcome:
 
 def has_header_majority(records: list[Record]) -> bool:
     """Return whether the first of `records` is certainly or probably a header."""
-    return infer_header_outcome(records) in HEADER_OUTCOMES
+    return infer_header_outcome(records) in POSITIVE_OUTCOMES
 
 
 def detect_header(records: list[Record], warnings: list[str]) -> bool:
@@ -1640,13 +1640,13 @@ def detect_header(records: list[Record], warnings: list[str]) -> bool:
     labels = {cells[get_trimmed_width(cells) - 1] for _, cells in non_copies}
     if len(non_copies) < len(others) and len(labels) >= 2:
         outcome_without_copies = infer_header_outcome([records[0], *non_copies])
-        if outcome_without_copies in HEADER_OUTCOMES:
+        if outcome_without_copies in POSITIVE_OUTCOMES:
             outcome = outcome_without_copies
     if outcome == "probable header":
         warnings.append(f"line {line_number}: parsed as a header; if it is data, use --header no")
     if outcome == "probable data":
         warnings.append(f"line {line_number}: parsed as data; if it is a header, use --header yes")
-    return outcome in HEADER_OUTCOMES
+    return outcome in POSITIVE_OUTCOMES
 
 
 def has_correct_count(records: list[Record]) -> bool:
@@ -1721,7 +1721,8 @@ def parse_delimited_text(text: str, has_header: bool | None, warnings: list[str]
         line_number, cells = titles[-1]
         is_table, width = table.input_format == "table", get_trimmed_width(cells)
         column_count = infer_column_count(records) if is_table else len(table.columns)
-        if is_table and has_header and not has_header_majority(records):  # the title was meant
+        # If the next line looks like data, --header yes refers to the skipped line.
+        if is_table and has_header and not has_header_majority(records):
             validate_width("table", line_number, width, column_count)
         if width == column_count or (is_table and not table.header):
             warnings.append(
@@ -1924,7 +1925,7 @@ def parse_plain_rows(data: bytes, has_header: bool | None) -> Table | None:
     elif (separator + suffix).replace(b"\r\n", b"").strip(b" \n"):
         return None
     elif parse_count_line([prefix.decode("latin-1")]) and not has_header:
-        # Above rows with one tab, the space in `n m` is one more line for whitespace.
+        # Above rows with one tab, detect_delimiter counts the space in `n m`, and selects a space.
         is_spaced = delimiter == b"\t" and len(cells) == 2 and b" " in prefix.rstrip()
         table = Table("counted", [], [], [2], " " if is_spaced else delimiter.decode()[0])
     elif sample := parse_table_sample(data, has_header, cells):
@@ -2079,7 +2080,7 @@ class Dataset:
         self.digits: Final = default_digits if options.digits is None else options.digits
 
         index = len(table.columns) - 1
-        if options.label_column:
+        if options.label_column is not None:
             index = self.find_column("--label", options.label_column)
         self.labeled_rows, self.input_queries = self.partition_unlabeled_rows(index, warnings)
         self.queries = self.input_queries  # --predict replaces them, before anything is scored
@@ -2397,7 +2398,7 @@ OUTER_PUNCTUATION: Final = " .,;:!?'\"。、"
 
 
 def iter_data_warnings(dataset: Dataset) -> Iterator[str]:
-    """Yield a warning for each check that has a case: the first, and the other columns with one."""
+    """Yield one warning per failed check, with its first finding and the other affected columns."""
     # Judge input gets few checks, because some judges compare standard error too.
     features, label = dataset.features, [dataset.label]
     checks = [(check_delimiter, features), (check_spelling_variants, features + label)]
@@ -2897,7 +2898,7 @@ def render_predictions(dataset: Dataset, messages: list[str]) -> Iterable[str]:
 # ==== 8. Submission generator ====
 
 MINIMAL_SUBMISSION_TEMPLATE: Final = """\
-# From solve.py --submission minimal
+# Generated by solve.py --submission minimal.
 import sys
 {library}
 
@@ -2932,7 +2933,8 @@ def render_submission(source: str, is_minimal: bool) -> list[str]:
     statements = ast.parse(header).body
     if not is_minimal:  # the user's code may rebind a builtin, as in `max = 0`
         statements.append(ast.ImportFrom("builtins", list(map(ast.alias, dir(builtins))), level=0))
-    code = "\n".join([*render_imports(statements, library), ast.unparse(library)])
+    code = "\n".join([*render_imports(statements, library), "", ast.unparse(library)])
+    code = re.sub(r"(?m)^( .*\n)(?=\w)", r"\1\n", code)  # a blank line after each indented block
     if is_minimal:
         return MINIMAL_SUBMISSION_TEMPLATE.format(library=code).splitlines()
     return FULL_SUBMISSION_TEMPLATE.format(

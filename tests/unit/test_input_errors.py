@@ -188,6 +188,7 @@ def test_declared_header_of_wrong_width_is_rejected(header):
         (["--ignore", "2"], "label"),
         (["--ignore", "-1"], "'-1'"),
         (["--label", "play"], "'play'"),
+        (["--label", ""], "unknown column ''"),
         (["--header", "yes"], "too few rows"),
         (["--ignore", "0", "--ignore", "1"], "no feature"),
         (["--show", "predictions"], "no query rows"),
