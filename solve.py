@@ -2007,8 +2007,11 @@ def extract_cell_columns(
     may_have_rule = b"---" in data or b"===" in data  # the general parser skips horizontal rules
     if 0 in lengths or max(lengths) > MAX_PLAIN_CELL_LENGTH or may_have_rule:
         return []
-    dictionaries = (list(map(bytes.decode, encoder)) for encoder in encoders)
-    return list(map(EncodedColumn, dictionaries, code_columns))
+    columns = []
+    for encoder, codes in zip(encoders, code_columns):
+        columns.append(EncodedColumn(list(map(bytes.decode, encoder)), codes))
+        encoder.clear()  # or distinct cells would all be in memory twice
+    return columns
 
 
 # ==== 5. Column selection ====

@@ -30,7 +30,7 @@ from support.serializers import (
 SOLVE_PATH = Path(__file__).resolve().parents[2] / "solve.py"
 FLOAT_ID3_COMMAND = [sys.executable, str(Path(__file__).with_name("float_id3.py"))]
 MIN_ROUND_COUNT = 5
-MIN_DURATION_SECONDS = 3
+MIN_DURATION_SECONDS = 12
 WORDS = "sunny rain overcast hot mild cool high normal weak strong".split()
 CHINESE_WORDS = "晴天 下雨 多云 炎热 温和 凉爽 偏高 正常 微风 强风".split()
 LIBRARY_DRIVER = """
