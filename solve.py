@@ -1556,10 +1556,12 @@ def iter_records(text: str, delimiter: str, quote: str) -> Iterator[Record]:
         source, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
     )
     line_number = 1
+    known_cells: dict[str, str] = {}  # later rows share the first rows' strings, to save memory
     try:
         for cells in reader:
+            share = known_cells.setdefault if line_number <= SAMPLE_ROW_COUNT else known_cells.get
             if any(cells):
-                yield line_number, list(map(sys.intern, cells))  # equal cells share memory
+                yield line_number, list(map(share, cells, cells))
             line_number = reader.line_num + 1
     except csv.Error as error:
         is_unclosed = reader.line_num > line_number  # the cell ran past the end of its line
@@ -1957,6 +1959,9 @@ def parse_table_sample(data: bytes, has_header: bool | None, cells: list[bytes])
     try:
         table = parse_text(decode_text(b"".join(lines), "utf-8"), has_header, warnings)
     except InputError:
+        return None
+    decimals = [parse_distinct_decimals(column, table.delimiter, True) for column in table.columns]
+    if 2 * sum(map(bool, decimals)) > len(cells):  # encoding them would only cost time
         return None
     has_all_rows = table.line_numbers == list(range(2 if table.header else 1, len(lines) + 1))
     is_complete = has_all_rows and len(table.columns) == len(cells) and b"\r" not in lines[0][:-2]
