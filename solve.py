@@ -1994,6 +1994,8 @@ def extract_cell_columns(
     data: bytes, body: range, width: int, delimiter: bytes, separator: bytes
 ) -> list[EncodedColumn]:
     """Return the columns in the `body` of `data` if every row has `width` plain cells."""
+    if b"---" in data or b"===" in data:  # the general parser skips horizontal rules
+        return []
     start, row_syntax = body.start, delimiter * (width - 1) + separator
     encoders = [create_encoder() for _ in range(width)]
     code_columns: list[list[int]] = [[] for _ in range(width)]
@@ -2009,8 +2011,7 @@ def extract_cell_columns(
         for index, (encoder, codes) in enumerate(zip(encoders, code_columns)):
             codes += map(encoder.__getitem__, cells[index::width])
     lengths = set(map(len, chain(*encoders)))
-    may_have_rule = b"---" in data or b"===" in data  # the general parser skips horizontal rules
-    if 0 in lengths or max(lengths) > MAX_PLAIN_CELL_LENGTH or may_have_rule:
+    if 0 in lengths or max(lengths) > MAX_PLAIN_CELL_LENGTH:
         return []
     columns = []
     for encoder, codes in zip(encoders, code_columns):
@@ -2355,11 +2356,11 @@ def count_pairs(column: EncodedColumn, label_bitsets: dict[Value, int]) -> PairC
 
 def build_row_bitsets(column: EncodedColumn) -> dict[Value, int]:
     """Return for each value of `column` an integer with one bit per row, set where it occurs."""
-    bitsets = [(1 << len(column)) - 1]
+    codes, bitsets = bytes(column.codes), [(1 << len(column)) - 1]
     # Each pass splits every set of rows by one bit of their codes, so 8 passes serve 256 values.
     for shift in range((len(column.dictionary) - 1).bit_length()):
         byte_to_bit_table = (b"0" * 2**shift + b"1" * 2**shift) * (128 >> shift)
-        rows_with_bit = int(bytes(column.codes).translate(byte_to_bit_table), base=2)
+        rows_with_bit = int(codes.translate(byte_to_bit_table), base=2)
         bitsets = [rows & half for half in (~rows_with_bit, rows_with_bit) for rows in bitsets]
     return dict(zip(column.dictionary, bitsets))
 
